@@ -45,6 +45,10 @@ def zoo():
 
 @pytest.fixture(scope="session")
 def loans():
+    return make_loans()
+
+
+def make_loans():
     """A table with every kind of column, and missing values in two of them."""
     rng, n = np.random.default_rng(1), 600
     X = pd.DataFrame(

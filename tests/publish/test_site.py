@@ -159,3 +159,8 @@ def test_slides_turn_and_nothing_is_clipped(number, site, page):
     assert page.evaluate(f"[...document.querySelectorAll('section')].findIndex({spills})") == -1
     assert not re.search(r"\]\(|\$|\*\*", page.inner_text("main"))
     assert not serious_faults(page, "main") and not page.faults
+
+
+def test_no_verdict_has_moved_since_it_was_recorded(site):
+    recorded = json.loads((SOURCES / "tests/released/verdicts.json").read_bytes())
+    assert {e.claim.id: [e.verdict, e.holds] for e in publishing.current_ledger()} == recorded
