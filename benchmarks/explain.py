@@ -8,7 +8,7 @@ from timing import best_seconds, peak_gigabytes
 
 import xai_lib as xai
 from xai_lib.studies import peers
-from xai_lib.studies.contest import Contest, Metered, cart, eclaire_contest, new_teacher
+from xai_lib.studies.contest import Contest, cart, eclaire_contest, new_teacher
 from xai_lib.tables.bench_sets import load_bench_set
 
 
@@ -23,7 +23,7 @@ def against_trustee() -> None:
 def a_million_rows(rng: np.random.Generator) -> None:
     X = pd.DataFrame(rng.standard_normal((1_000_000, 50))).add_prefix("x")
     y = X.to_numpy() @ 0.8 ** np.arange(50) + X["x0"] * X["x1"] > 0
-    teacher = Metered(new_teacher("boosting", 0).fit(X[:20_000], y[:20_000]))
+    teacher = xai.Teacher(new_teacher("boosting", 0).fit(X[:20_000], y[:20_000]))
     started = time.perf_counter()
     xai.explain(teacher, X)
     seconds = time.perf_counter() - started - teacher.seconds

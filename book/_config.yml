@@ -21,10 +21,20 @@ html:
   extra_footer: The text is licensed under CC BY 4.0, and the code under the MIT licence.
 
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline]
+  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc]
   recursive_update: true
   config:
     language: en
+    default_role: code # what `backquotes` mean in a docstring
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
+    autodoc_inherit_docstrings: false
+    autodoc_default_options:
+      undoc-members: true
+      exclude-members: set_score_request, set_partial_fit_request
+    add_module_names: false
+    toc_object_entries_show_parents: hide
     myst_heading_anchors: 3
     nb_render_markdown_format: myst # or maths in a cell's output stays raw
     nb_merge_streams: true

@@ -52,8 +52,8 @@ table(pd.DataFrame(plan), f"After asking about {first}, each group goes its own 
 # %% [markdown]
 # ## The recursion
 #
-# That is the whole algorithm. Here it is as the library has it. `examples` holds the table, and
-# `rows` says which rows have come this far.
+# That is the whole algorithm. Here it is as the library has it. `examples` holds the table,
+# `bins` numbers each column's values, and `rows` says which rows have come this far.
 
 # %%
 show_source(grow)

@@ -70,7 +70,7 @@ figure(
 step = pd.DataFrame({"mark": [1, 1, 0, 0], "p": [0.9, 0.5, 0.5, 0.2]})
 step["discriminator's loss"] = -np.log(np.where(step["mark"], step["p"], 1 - step["p"]))
 step["generator's loss"] = -np.log(step["p"])
-table(step, "Four rows. The generator wishes that every mark were 1.", index=False)
+table(step, "Four rows. The generator is trained to make every mark 1.", index=False)
 
 # %% [markdown]
 # The last row is easy for the discriminator and costly for the generator, which will move it
@@ -172,7 +172,7 @@ figure(
 finding(
     on_record.median() > 0.9 and min(made.agreement, on_record.min()) < 0.9,
     f"""After {made.queries:,} questions, the teacher agrees with {made.agreement:.0%} of the
-    labels{", so this run failed" * (made.agreement < 0.6)}. Our version's training is not
+    labels{", so this run failed" if made.agreement < 0.6 else ""}. Our version's training is not
     dependable: a generator can settle where the teacher never gives its class, and then has no
     success to learn from. But at the paper's sizes it mostly works. In {(on_record > 0.98).sum()}
     of our {len(on_record)} recorded runs on MAGIC, the teacher agrees with over 98% of the

@@ -73,7 +73,7 @@ finding(
 # crowd near zero and have a long tail, so ours pulls uniform rows that way.
 
 # %%
-show_source(priors.lean)
+show_source(priors.near_zero)
 
 # %% [markdown]
 # *A card.* Part III's cards held bounds alone; from here on, the word means a fuller summary. The
@@ -91,7 +91,7 @@ donors = copies.choose_donors(card.schema.encode(real), card.schema, 1500, rng)
 samples = {
     "Real rows": real[:1500],
     "Uniform in the bounds": uniform[:1500],
-    "Leaning towards zero": card.schema.restore(priors.lean(bounds, 1500, rng)),
+    "Pulled towards zero": card.schema.restore(priors.near_zero(bounds, 1500, rng)),
     "One copula": card.schema.restore(copulas.from_copula(card.clusters[0], 1500, rng)),
     f"A card of {len(card.clusters)} copulas": card.schema.restore(
         copulas.from_clusters(card, 1500, rng)
@@ -116,15 +116,16 @@ figure(
 )
 
 # %% [markdown]
-# ## Listening to the model
+# ## Probing the model
 #
 # With bounds alone there is one more witness: the model has seen the data. A model made of trees
 # changes its probabilities only at its thresholds, and every threshold lies between two real
-# values. So we can *sound* it, as a sailor does a channel. Walk along one feature and note where
-# the output steps; where the steps crowd, so did the data.
+# values. So we can *probe for its thresholds*. Walk along one feature and note where the output
+# steps; where the steps crowd, so did the data.
 #
 # A network has no steps. But it grows absurdly sure of itself far from its data, so we keep the
-# rows that it is least sure of, recombine their values, and repeat. We call that *cooling*.
+# rows that it is least sure of, recombine their values, and repeat. Active learning calls such a
+# choice *least-confidence sampling*.
 
 
 # %%
@@ -137,9 +138,9 @@ def located(teacher):
 
 guesses = {
     "uniform": uniform[:4000],
-    "leaning": samples["Leaning towards zero"],
-    "cooling the network": located(network),
-    "sounding the ensemble": located(contests["boosting"].teacher),
+    "near zero": samples["Pulled towards zero"],
+    "least confident (network)": located(network),
+    "thresholds (ensemble)": located(contests["boosting"].teacher),
 }
 gaps = pd.Series({name: distribution_distances(real, X).mean() for name, X in guesses.items()})
 
@@ -156,13 +157,14 @@ plots.legend_above(fig, axes[0], columns=3)
 figure(
     fig,
     "Four guesses from bounds alone, for three of the features.",
-    alt="The curves from sounding follow the real ones more closely than the others do.",
+    alt="The curves from the thresholds follow the real ones more closely than the others do.",
 )
 finding(
-    gaps.idxmin() == "sounding the ensemble" and gaps["leaning"] < gaps.iloc[2] + 0.05,
+    gaps.idxmin() == "thresholds (ensemble)" and gaps["near zero"] < gaps.iloc[2] + 0.05,
     f"""Averaged over all the features, the widest gap to the real curve is {gaps["uniform"]:.2f}
-    for uniform rows, {gaps["leaning"]:.2f} for the leaning prior, {gaps["cooling the network"]:.2f}
-    after cooling and {gaps["sounding the ensemble"]:.2f} after sounding. So cooling adds little
+    for uniform rows, {gaps["near zero"]:.2f} for the prior near zero,
+    {gaps["least confident (network)"]:.2f} for the network's least confident rows and
+    {gaps["thresholds (ensemble)"]:.2f} for the ensemble's thresholds. So the network adds little
     here, but the ensemble gives much of its data's shape away to anyone who may ask for
     probabilities.""",
 )
@@ -201,7 +203,7 @@ finding(
     f"""From bounds, the network's tree claims {guessed["own figure"]:.0%} and gets
     {guessed["real test rows"]:.0%} on real rows, where the majority class gets
     {guessed["majority class"]:.0%}. A card adds {points(card_adds["MLP"])} points for the network,
-    and {points(card_adds["boosting"])} for the ensemble, which sounding had already served well.
+    and {points(card_adds["boosting"])} for the ensemble, whose thresholds had already helped.
     The rows themselves then add {points(rows_add.mean())} on average.""",
 )
 
@@ -210,12 +212,12 @@ finding(
 #
 # One table proves little. These **recorded runs** try each idea on eight tables, which [the
 # bench](17_one_bench.ipynb) describes. *Balanced* weights the rows so that each answer counts
-# equally. *explain* adds the listening, more queries and the next chapter's search, all together.
+# equally. *explain* adds the probing, more queries and the next chapter's search, all together.
 # The line below it is also told the class shares.
 
 # %% tags=["hide-input"]
 cells = recorded.bench_results().query("teacher in @TEACHERS")
-ideas = ["uniform", "lean", "lean_balanced", "explain_bounds", "explain_shares"]
+ideas = ["uniform", "near_zero", "near_zero_balanced", "explain_bounds", "explain_shares"]
 by_teacher = cells.pivot_table("fidelity", "method", "teacher").loc[ideas, list(TEACHERS)]
 by_teacher.loc["majority class"] = cells.groupby("teacher")["majority"].mean()
 table(

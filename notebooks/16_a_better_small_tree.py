@@ -72,9 +72,9 @@ finding(
 # follows from its children's, by trying each way to share the leaves between them.
 #
 # *Polish.* A question was chosen before the subtrees below it existed. Now that they do, choose it
-# again {cite}`tao2018`. Send each row down both subtrees, and ignore it if both are right or both
-# are wrong. Each of the others wishes for the subtree that gets it right, and the best question
-# grants most wishes.
+# again {cite}`tao2018`. Send each row down both subtrees, and note its loss in each: 1 if the
+# subtree gets it wrong, and 0 if right. A row that loses the same either way has no say. The best
+# question sends as many as it can of the others to the subtree that gets them right.
 
 # %%
 show_source(Search.polish)

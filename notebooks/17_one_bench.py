@@ -23,6 +23,7 @@ from xai_lib.publish.exercises import check, quiz
 from xai_lib.publish.page import figure, finding, in_words, mean_and_spread, points, say, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import bench, peers, recorded
+from xai_lib.studies.cells import Cell
 from xai_lib.studies.contest import TEACHERS
 from xai_lib.tables.bench_sets import BENCH_SETS, UNSEEN, load_bench_set
 
@@ -46,7 +47,7 @@ scores["majority"] = cells.groupby(contest)["majority"].first()
 # %% tags=["hide-input"]
 titles = bench.TITLES | {"majority": "majority class"}
 sets = cells.groupby("dataset").first().loc[list(BENCH_SETS)]
-sets["note"] = ["from a subset" * (not full) for full in sets["full"]]
+sets["note"] = ["" if full else "from a subset" for full in sets["full"]]
 sets.loc[list(UNSEEN), "note"] = "not used to develop explain"
 table(
     sets[["prepared_rows", "features", "classes", "note"]]
@@ -193,13 +194,14 @@ finding(
 # A recorded number is only as good as the code's ability to make it again.
 
 # %%
-live = bench.BenchCell("magic", live_teacher, live_method, seed).scores(load_bench_set("magic"))
-on_record = scores[live_method].get(("magic", live_teacher, seed), float("nan"))
+cell = Cell("magic", live_teacher, live_method, seed)
+live = bench.scores(cell, load_bench_set("magic"))
+on_record = scores[cell.method].get(("magic", live_teacher, seed), float("nan"))
 
 # %%
 finding(
     abs(live["fidelity"] - on_record) < 0.02,
-    f"""Just now, *{titles[live_method]}* got {live["fidelity"]:.3f} on MAGIC. The record says
+    f"""Just now, *{titles[cell.method]}* got {live["fidelity"]:.3f} on MAGIC. The record says
     {on_record:.3f}.""",
 )
 

@@ -1,12 +1,14 @@
 """Files that a release wrote. They are never changed: a new version adds its own beside them."""
 
+import pickle
 from pathlib import Path
 
 import pytest
 
 import xai_lib as xai
 from tests.conftest import decide_loan
-from xai_lib.studies.cells import cell_of, load_record
+from xai_lib.studies.cells import Cell
+from xai_lib.studies.records import load_record
 
 SAVED = Path(__file__).parent / "saved"
 
@@ -21,6 +23,14 @@ def test_trees_of_version_1(loans, zoo):
         assert (load(name).predict(loans[0]) == loans[1]).mean() > 0.85
 
 
+def test_a_tree_and_classifiers_that_the_first_edition_pickled(loans):
+    things = pickle.loads((SAVED / "pickle-1.pkl").read_bytes())
+    assert set(things) == {"id3", "assistant", "growing", "tree"}
+    for thing, answers, text in things.values():
+        assert thing.predict(loans[0][120:220]).tolist() == answers
+        assert str(getattr(thing, "tree_", thing)) == text
+
+
 def test_cards_of_version_1(loans):
     card = xai.DataCard.load(SAVED / "card-1-data.json")
     assert card.schema.names == list(loans[0]) and sum(c.n_rows for c in card.clusters) == 150
@@ -32,4 +42,4 @@ def test_cards_of_version_1(loans):
 @pytest.mark.parametrize(("kind", "score"), [("sweep", "ktp"), ("bench", "fidelity")])
 def test_cells_of_version_1(kind, score):
     record = load_record(SAVED / f"cell-1-{kind}.json")
-    assert cell_of(record).dataset == "magic" and 0 < record["scores"][score] < 1
+    assert Cell.from_dict(record["cell"]).dataset == "magic" and 0 < record["scores"][score] < 1

@@ -9,12 +9,16 @@ if TYPE_CHECKING:
     from xai_lib.networks.stored import load_knowledge as load_knowledge
     from xai_lib.networks.stored import load_model as load_model
     from xai_lib.networks.teacher import Teacher as Teacher
+    from xai_lib.surrogate.counterfactuals import Why as Why
     from xai_lib.surrogate.couplings import tree_from_artificial as tree_from_artificial
     from xai_lib.surrogate.couplings import tree_from_examples as tree_from_examples
     from xai_lib.surrogate.couplings import tree_from_neurons as tree_from_neurons
     from xai_lib.surrogate.couplings import tree_from_relabelled as tree_from_relabelled
     from xai_lib.surrogate.explaining import explain as explain
+    from xai_lib.surrogate.explanation import Explanation as Explanation
+    from xai_lib.surrogate.fidelity import Fidelity as Fidelity
     from xai_lib.synthesis.bee import kt_bee as kt_bee
+    from xai_lib.synthesis.by_class import Synthesis as Synthesis
     from xai_lib.synthesis.gan import kt_gan as kt_gan
     from xai_lib.tables.card import DataCard as DataCard
     from xai_lib.tables.datasets import load_dataset as load_dataset
@@ -32,11 +36,15 @@ if TYPE_CHECKING:
 _HOMES = {
     "AssistantClassifier": "trees.assistant",
     "DataCard": "tables.card",
+    "Explanation": "surrogate.explanation",
+    "Fidelity": "surrogate.fidelity",
     "GrowingNetworkClassifier": "networks.growing",
     "ID3Classifier": "trees.id3",
     "Schema": "tables.schema",
+    "Synthesis": "synthesis.by_class",
     "Teacher": "networks.teacher",
     "Tree": "trees.tree",
+    "Why": "surrogate.counterfactuals",
     "entropy": "trees.impurity",
     "explain": "surrogate.explaining",
     "gini": "trees.impurity",

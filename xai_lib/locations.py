@@ -1,5 +1,6 @@
 """Where the book's sources are, and where a build may write."""
 
+import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
@@ -21,3 +22,11 @@ def build_folder() -> Path:
 
 def own_sweep() -> Path:
     return workspace() / "sweep"
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Unlike `glob`, this looks even where the folder is absent, and a build can see it look."""
+    try:
+        return sorted(Path(entry) for entry in os.scandir(folder) if entry.is_file())
+    except FileNotFoundError:
+        return []

@@ -6,7 +6,7 @@ import pytest
 
 import xai_lib as xai
 from tests.conftest import decide_loan, serious_faults
-from xai_lib.trees.regions import inside, regions
+from xai_lib.trees.rules import leaf_rules
 
 NASTY = '</script><img src=x onerror="throw 1"> & $x$ 收入'
 
@@ -33,7 +33,7 @@ def type_in(page, name, value):
 def test_the_form_reaches_the_same_leaves_as_python(result, loans, page, tmp_path, rng):
     rows = loans[0][:50].astype(object).mask(rng.random((50, 5)) < 0.15)
     codes = result.tree.schema.encode(rows)
-    leaves = np.argmax([inside(region, codes) for _, region in regions(result.tree.root)], axis=0)
+    leaves = np.argmax([rule.admits(codes) for rule in leaf_rules(result.tree.root)], axis=0)
     show(page, result, tmp_path)
     names = page.locator("label span").all_inner_texts()
     assert set(names) == set(rows) and len(set(leaves)) > 4

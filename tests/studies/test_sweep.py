@@ -7,7 +7,9 @@ import pytest
 
 import xai_lib as xai
 from xai_lib.studies import bench, recorded, sweep
-from xai_lib.studies.cells import Cell, cell_of, file_name, load_record, run_cell, save_record
+from xai_lib.studies.cells import Cell
+from xai_lib.studies.records import load_record, save_record
+from xai_lib.studies.sweep import file_name, run_cell
 from xai_lib.tables.bench_sets import load_bench_set
 
 
@@ -50,7 +52,7 @@ def test_a_cluster_survives_the_death_of_a_worker(digits, tmp_path):
             for worker in workers:
                 worker.kill()
     there = load_record(tmp_path / file_name(cells[-1], digits["digits"]))
-    assert there["scores"]["fidelity"] == cells[-1].scores(digits["digits"])["fidelity"]
+    assert there["scores"]["fidelity"] == bench.scores(cells[-1], digits["digits"])["fidelity"]
 
 
 def test_a_readers_full_run_replaces_our_subset(tmp_path, monkeypatch):
@@ -74,7 +76,7 @@ def test_a_lone_bench_cell_on_other_rows_is_not_compared(tmp_path, monkeypatch):
 @pytest.mark.parametrize("path", sorted((recorded.RECORDED.parent / "replay").glob("*.json")))
 def test_a_recorded_cell_still_follows_from_the_code(path):
     record, magic = load_record(path), xai.load_paper_set("magic")
-    again = run_cell(Cell(**record["cell"]), magic)
+    again = run_cell(Cell.from_dict(record["cell"]), magic)
     assert (again["settings"], again["data"]) == (record["settings"], record["data"])
     for name in {"ktp", "own_cv", "agreement", "queries", "teacher_accuracy"} & {*record["scores"]}:
         # Another processor adds up in another order, and training magnifies that.
@@ -84,5 +86,5 @@ def test_a_recorded_cell_still_follows_from_the_code(path):
 @pytest.mark.parametrize("method", ["cart", "uniform", "kt_bee", "explain_rows", "explain_bounds"])
 def test_a_recorded_contest_still_follows_from_the_code(method):
     record = load_record(next(recorded.RECORDED_BENCH.glob(f"magic-forest-{method}-seed0-*")))
-    again = run_cell(cell_of(record), load_bench_set("magic"))
+    again = run_cell(Cell.from_dict(record["cell"]), load_bench_set("magic"))
     assert again["scores"]["fidelity"] == pytest.approx(record["scores"]["fidelity"], abs=0.005)

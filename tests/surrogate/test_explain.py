@@ -10,7 +10,6 @@ from sklearn.tree import DecisionTreeClassifier
 
 import xai_lib as xai
 from tests.conftest import decide_loan
-from xai_lib.studies.contest import Metered
 from xai_lib.trees import search
 
 QUICK = {"max_queries": 12_000}
@@ -101,7 +100,7 @@ def test_printed_rules_give_the_trees_answers_and_no_test_is_idle(seed, loans):
     for node, _ in result.tree.walk():
         if node.children:
             assert (sum(child.counts for child in node.children) == node.counts).all()
-            assert len({leaf.label for leaf in search.walk(node) if not leaf.children}) > 1
+            assert len({leaf.label for leaf in node.leaves()}) > 1
     assert (xai.Tree.from_json(result.tree.to_json()).predict(X) == result.predict(X)).all()
 
 
@@ -149,7 +148,7 @@ def test_fidelity_by_hand(loans):
 )
 def test_max_queries_is_kept(source, limit, rng):
     X = uniform(rng, 500)
-    model = Metered(HistGradientBoostingClassifier(max_iter=5).fit(X, planted(X)))
+    model = xai.Teacher(HistGradientBoostingClassifier(max_iter=5).fit(X, planted(X)))
     assert xai.explain(model, source(X), 4, max_queries=limit).queries == model.queries <= limit
 
 

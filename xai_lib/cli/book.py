@@ -17,7 +17,7 @@ def build(args: Namespace) -> None:
     if args.data and not args.full:
         raise ValueError("--data only has an effect together with --full.")
     if args.full:
-        from xai_lib.studies.recorded import recompute
+        from xai_lib.studies.sweep import recompute
 
         site.plan(dict(args.parameter))  # a misspelt parameter should not cost hours
         site.refuse_foreign(args.out)
@@ -71,21 +71,20 @@ def claims(args: Namespace) -> None:
 
 def sweep(args: Namespace) -> None:
     """Run the long experiments. A run that was stopped goes on where it ended."""
-    from xai_lib.studies import bench, sweep
+    from xai_lib.studies import bench, sweep, transfer
     from xai_lib.tables.bench_sets import load_bench_set
     from xai_lib.tables.paper_sets import load_paper_set
 
     load = load_bench_set if args.bench else load_paper_set
     tables = {name: load(name, file) for name, file in args.data or [("magic", None)]}
-    cells: list[Any]
     if args.bench:
         if args.sizes or args.teachers or args.rows:
             raise ValueError("--sizes, --teachers and --rows have no effect with --bench.")
         cells = bench.plan(tables, args.methods or bench.installed_methods(), args.seeds)
     else:
-        scalings = [kind == "scaled" for kind in args.teachers or ["unscaled", "scaled"]]
-        methods, sizes = args.methods or sweep.METHODS, args.sizes or sweep.SIZES
-        cells = sweep.plan(tables, methods, sizes, args.seeds, scalings, args.rows)
+        teachers = args.teachers or transfer.PAPER_TEACHERS
+        methods, sizes = args.methods or transfer.METHODS, args.sizes or transfer.SIZES
+        cells = transfer.plan(tables, methods, sizes, args.seeds, teachers, args.rows)
     out = args.out or own_sweep() / ("bench" if args.bench else "")
     n_new = sweep.sweep(cells, tables, out, args.jobs or -1, args.scheduler)
     print(f"{len(cells)} cells are in {out}; {n_new} of them are new.")

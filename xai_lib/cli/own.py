@@ -38,7 +38,7 @@ def tree(args: Namespace) -> None:
     grown = learner(max_depth=args.max_depth).fit(X, y).tree_
     for path in args.out:
         write_whole(path, grown.to_svg() if path.suffix.lower() == ".svg" else grown.to_json())
-    print(*map(printable, [*str(grown).splitlines(), *fallbacks(grown)]), sep="\n")
+    print(*map(printable, [*str(grown).splitlines(), *fallbacks(grown.root)]), sep="\n")
 
 
 def card(args: Namespace) -> None:

@@ -9,14 +9,10 @@ from numba import njit
 from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted
 
+from xai_lib.arguments import require_choice, require_share
 from xai_lib.networks.vectors import least_scales, to_rows, to_vectors, widths
-from xai_lib.tables.estimator import (
-    TableClassifier,
-    require_a_label_per_row,
-    require_choice,
-    require_share,
-)
-from xai_lib.tables.labels import encode_labels
+from xai_lib.tables.classifier import TableClassifier
+from xai_lib.tables.labels import encode_labels, require_a_label_per_row
 
 BATCH = 4096
 TIE = 1e-12  # squared distances this close are equal, and the older neuron wins
@@ -24,18 +20,25 @@ TIE = 1e-12  # squared distances this close are equal, and the older neuron wins
 
 @njit(cache=True)
 def learn(
-    examples: np.ndarray, neurons: np.ndarray, classes: np.ndarray, rate: float, rotate: bool
-) -> int:
-    """One pass. `neurons` has room for all `examples`; `classes` has the neurons', then theirs."""
-    n = len(classes) - len(examples)
-    for x, label in zip(examples, classes[n:].copy()):  # noqa: B905
-        y = nearest(x, neurons[:n], rotate)
-        if n and classes[y] == label:
-            move(neurons[y], x, rate, rotate)
+    examples: np.ndarray,
+    labels: np.ndarray,
+    neurons: np.ndarray,
+    classes: np.ndarray,
+    rate: float,
+    rotate: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The neurons and their classes, after one pass over the examples."""
+    n = len(neurons)
+    # Make room, in case every example becomes a neuron.
+    neurons, classes = np.concatenate((neurons, examples)), np.concatenate((classes, labels))
+    for i, x in enumerate(examples):
+        winner = nearest(x, neurons[:n], rotate)
+        if n > 0 and classes[winner] == labels[i]:
+            move(neurons[winner], x, rate, rotate)
         else:
-            neurons[n], classes[n] = x, label
+            neurons[n], classes[n] = x, labels[i]
             n += 1
-    return n
+    return neurons[:n], classes[:n]
 
 
 @njit(cache=True)
@@ -132,9 +135,9 @@ class GrowingNetworkClassifier(TableClassifier):
         classes = pd.Index(self.classes_).get_indexer(self.prototype_classes_)
         for batch, vectors in self._batches(codes):
             examples = self._normalised(vectors)
-            neurons, classes = np.vstack([neurons, examples]), np.append(classes, labels[batch])
-            n = learn(examples, neurons, classes, float(self.rate), rotate)
-            neurons, classes = neurons[:n], classes[:n]
+            neurons, classes = learn(
+                examples, labels[batch], neurons, classes, float(self.rate), rotate
+            )
         self._weights = (neurons[:, :-1] * neurons[:, -1:] if rotate else neurons) * self._scales
         self.prototype_classes_ = self.classes_[classes]
         return self

@@ -1,5 +1,6 @@
 """A black box as the explaining methods see it: rows go in, answers come out."""
 
+import time
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ import pandas as pd
 from sklearn.base import is_regressor
 from sklearn.exceptions import NotFittedError
 
-from xai_lib.tables.estimator import require_count
+from xai_lib.arguments import require_count
 from xai_lib.tables.schema import as_table, suggestion
 
 
@@ -18,9 +19,13 @@ class Teacher:
 
     A scikit-learn model gets the columns that it was fitted on, in that order, or an array if it
     was fitted on one. Anything else gets the table as it is. Scaling belongs inside the model.
+    `seconds` is the processor time that the model has taken. With `arrays`, every table goes to
+    the model as an array.
     """
 
-    def __init__(self, model: Any, batch_size: int = 8192) -> None:
+    def __init__(
+        self, model: Any, batch_size: int = 8192, *, max_queries: int = 10**15, arrays: bool = False
+    ) -> None:
         if isinstance(model, type) or not (hasattr(model, "predict") or callable(model)):
             raise TypeError(
                 f"A teacher is a fitted model or a function, not a {type(model).__name__}."
@@ -30,17 +35,25 @@ class Teacher:
                 f"{type(model).__name__} is a regressor; only classifiers are explained."
             )
         require_count("batch_size", batch_size, 1)
-        self.model, self.batch_size, self.queries = model, batch_size, 0
+        self.model, self.batch_size, self.arrays = model, batch_size, arrays
+        self.queries, self.max_queries, self.seconds = 0, max_queries, 0.0
+
+    @property
+    def budget(self) -> int:
+        """The queries that are left of `max_queries`."""
+        return self.max_queries - self.queries
 
     @property
     def classes(self) -> np.ndarray | None:
         """The classes that the model says it knows. A function does not say."""
-        known = getattr(self.model, "classes_", None)
+        known = getattr(
+            self.model, "classes" if isinstance(self.model, Teacher) else "classes_", None
+        )
         return None if known is None else np.asarray(known)
 
     @property
     def has_probabilities(self) -> bool:
-        return hasattr(self.model, "predict_proba")
+        return getattr(self.model, "has_probabilities", hasattr(self.model, "predict_proba"))
 
     def predict(self, X: Any) -> np.ndarray:
         batches = self._ask(getattr(self.model, "predict", self.model), X)
@@ -63,13 +76,15 @@ class Teacher:
 
     @cached_property
     def _names(self) -> list[str] | None:
-        names = getattr(self.model, "feature_names_in_", None)
+        names = getattr(
+            self.model, "_names" if isinstance(self.model, Teacher) else "feature_names_in_", None
+        )
         return None if names is None else [str(name) for name in names]
 
     def _ask(self, method: Callable[[Any], Any], X: Any) -> Iterator[tuple[Any, int]]:
         table = self._as_expected(X)
         for start in range(0, len(table), self.batch_size):
-            batch = table[start : start + self.batch_size]
+            batch, started = table[start : start + self.batch_size], time.process_time()
             try:
                 answers = method(batch)
             except NotFittedError:
@@ -78,9 +93,11 @@ class Teacher:
                 cause = " ".join(str(error).split())
                 raise ValueError(f"The model raised {type(error).__name__}: {cause}") from error
             self.queries += len(batch)
+            self.seconds += time.process_time() - started
             yield answers, len(batch)
 
     def _as_expected(self, X: Any) -> pd.DataFrame | np.ndarray:
+        X = as_table(X).to_numpy() if self.arrays else X
         table, n_columns = as_table(X), getattr(self.model, "n_features_in_", None)
         if self._names is not None and isinstance(X, pd.DataFrame):
             table = self.own_columns(table)

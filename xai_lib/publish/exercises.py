@@ -2,12 +2,12 @@
 
 import zlib
 from collections.abc import Mapping
-from html import escape
 from typing import Any
 
 import numpy as np
 
 from xai_lib.publish.page import emit
+from xai_lib.show.markup import part
 
 
 class NotYet(AssertionError):
@@ -39,12 +39,7 @@ def quiz(question: str, right: tuple[str, str], wrong: Mapping[str, str]) -> Non
     options = {text: ("wrong", f"No. {why}") for text, why in wrong.items()}
     options[right[0]] = ("right", f"Yes. {right[1]}")
     mixed = sorted(options.items(), key=lambda option: zlib.crc32(option[0].encode()))
-    choices = "".join(
-        f'<details class="{kind}"><summary>{escape(text)}</summary><p>{escape(why)}</p></details>'
-        for text, (kind, why) in mixed
-    )
-    asked = f"<p><strong>{escape(question)}</strong></p>"
-    emit({"text/html": f'<div class="quiz">{asked}{choices}</div>'}, quiz=True)
+    emit({"text/html": part("quiz", question, mixed)}, quiz=True)
 
 
 def _check_numbers(answer: Any, expected: np.ndarray, hint: str, within: float) -> None:

@@ -27,16 +27,6 @@ def owner_and_name(address: str) -> str:
     return found[1] if found else ""
 
 
-def buttons(chapter: Chapter, repository: str) -> str:
-    if not repository:
-        return ""
-    name = f"{chapter.name}.ipynb"
-    binder = f"https://mybinder.org/v2/gh/{repository}/HEAD?urlpath=lab/tree/lab/book/{name}"
-    colab = f"https://colab.research.google.com/github/{repository}/blob/{COLAB_BRANCH}/{name}"
-    links = f'<a href="{binder}">Open in Binder</a> <a href="{colab}">Open in Colab</a>'
-    return f'<p class="launch">{links}</p>'
-
-
 def for_colab(chapter: Chapter, repository: str) -> str:
     """The chapter, with a cell below its title that installs the library."""
     notebook = chapter.notebook()

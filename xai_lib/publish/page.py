@@ -3,15 +3,13 @@
 import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from html import escape
 from typing import Any
 
 import pandas as pd
 from IPython.display import display
 
-from xai_lib.publish.ledger_html import ledger_html
-from xai_lib.show import players
-from xai_lib.show.inline import Picture, captioned, svg_of
+from xai_lib.show.inline import Picture, framed, svg_of
+from xai_lib.show.markup import part
 from xai_lib.show.plots import use_style
 from xai_lib.studies.claims import Measurement, judge, read_claims
 from xai_lib.studies.questions import question_states
@@ -49,20 +47,20 @@ def figure(picture: Picture, caption: str, alt: str = "", cover: bool = False) -
         raise ValueError("A figure needs alt text, for readers who cannot see it.")
     noted = {"caption": caption, "alt": alt, "cover": cover}
     emit({"image/svg+xml": svg_of(picture, caption), "text/plain": alt}, figure=noted)
-    emit({"text/html": f"<p><em>{escape(caption)}</em></p>"}, caption=True)
+    emit({"text/html": part("caption", caption)}, caption=True)
 
 
 def play(frames: Iterable[tuple[Picture, str]], label: str, caption: str, still: int = -1) -> None:
     """Pictures on a slider, each with a sentence. The `still` is shown first, and in print."""
-    drawn = [(svg_of(picture, caption + text), text) for picture, text in frames]
-    html = captioned(players.slider(drawn, label, still % len(drawn)), caption)
+    drawn = [(framed(svg_of(picture, caption + text), text), text) for picture, text in frames]
+    html = part("figure", part("slider", drawn, label, still % len(drawn)), caption)
     emit({"text/html": html, "text/plain": caption}, playable=True)
 
 
 def game(X: Any, y: Any, still: Picture, caption: str, alt: str) -> None:
     """The reader chooses the questions on a small table. Print shows the `still`."""
-    html = players.question_game(question_states(X, y), svg_of(still, caption), alt)
-    emit({"text/html": captioned(html, caption), "text/plain": caption}, playable=True)
+    html = part("game", question_states(X, y), framed(svg_of(still, caption), alt))
+    emit({"text/html": part("figure", html, caption), "text/plain": caption}, playable=True)
 
 
 def table(
@@ -76,8 +74,7 @@ def table(
     with pd.option_context("display.max_colwidth", None):
         html = spelt.to_html(border=0, index=index, justify="unset")
     opening, _, rest = html.partition("\n")
-    html = f"{opening}<caption>{escape(caption)}</caption>{rest}"
-    emit({"text/html": f'<div class="xai-table" tabindex="0">{html}</div>'})
+    emit({"text/html": part("table", opening, caption, rest)})
 
 
 def mean_and_spread(values: pd.Series, digits: int = 3) -> str:
@@ -110,7 +107,9 @@ def ledger(values: Mapping[str, Any], substitute: str = "", folded: str = "") ->
         given = value if isinstance(value, Measurement) else Measurement(value)
         number = None if given.value is None else plain(given.value)
         measured[name] = Measurement(number, given.note, given.substitute or substitute)
-    html = ledger_html([judge(read_claims()[name], m) for name, m in measured.items()], fold=folded)
+    html = part(
+        "ledger", [judge(read_claims()[name], m) for name, m in measured.items()], {}, folded
+    )
     emit({"text/html": html}, claims={name: asdict(m) for name, m in measured.items()})
 
 

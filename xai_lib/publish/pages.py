@@ -11,16 +11,18 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
 from xai_lib.publish.chapters import Chapter, tags
-from xai_lib.show.inline import captioned, framed
+from xai_lib.publish.launch import COLAB_BRANCH
+from xai_lib.show.inline import framed
+from xai_lib.show.markup import part
 
 # These calls are the author speaking. At the end of a cell, the page shows their output alone.
 PROSE = {"say", "finding", "figure", "table", "ledger", "show_source", "quiz", "play", "game"}
 
 
 def as_page(
-    chapter: Chapter, executed: NotebookNode, terms: Mapping[str, str], buttons: str = ""
+    chapter: Chapter, executed: NotebookNode, terms: Mapping[str, str], repository: str = ""
 ) -> NotebookNode:
-    """`terms` maps each glossary word to its anchor. `buttons` go above the parameters."""
+    """`terms` maps each glossary word to its anchor. A `repository` adds launch buttons."""
     page = copy.deepcopy(executed)
     for cell in page.cells:
         if cell.cell_type == "markdown":
@@ -31,14 +33,14 @@ def as_page(
         if not cell.source:
             cell.source = "pass"  # MyST-NB drops an empty cell, and its outputs with it
             cell.metadata.tags = [*(t for t in tags(cell) if t != "hide-input"), "remove-input"]
-    page.cells = list(_frame(chapter, page.cells, buttons))
+    page.cells = list(_frame(chapter, page.cells, repository))
     for number, cell in enumerate(page.cells):
         cell.id = f"cell-{number}"
     return page
 
 
 def figure_html(svg: str, noted: Mapping[str, Any]) -> str:
-    return captioned(framed(svg, noted["alt"]), noted["caption"])
+    return str(part("figure", framed(svg, noted["alt"]), noted["caption"]))
 
 
 def _dress_outputs(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
@@ -76,12 +78,12 @@ def _link_terms(text: str, terms: Mapping[str, str]) -> str:
     return re.sub(r"\*\*([^*]+)\*\*", link, text)
 
 
-def _frame(chapter: Chapter, cells: list[NotebookNode], buttons: str) -> Iterator[NotebookNode]:
+def _frame(chapter: Chapter, cells: list[NotebookNode], repository: str) -> Iterator[NotebookNode]:
     """Introduce the parameters, box the aims and the exercises, and fold each solution."""
     n_exercises = 0
     for role, group in groupby(cells, key=_role):
         if role == "parameters":
-            yield new_markdown_cell(buttons + _about_parameters(chapter))
+            yield new_markdown_cell(str(part("made_with", chapter, repository, COLAB_BRANCH)))
             yield from group
         elif role == "solution":
             yield new_markdown_cell('<details class="fold solution"><summary>Solution</summary>')
@@ -102,12 +104,3 @@ def _frame(chapter: Chapter, cells: list[NotebookNode], buttons: str) -> Iterato
 def _role(cell: NotebookNode) -> str:
     roles = {"parameters", "aims", "exercise", "solution", "check"} & set(tags(cell))
     return roles.pop().replace("check", "solution") if roles else ""
-
-
-def _about_parameters(chapter: Chapter) -> str:
-    address = f"../_sources/chapters/{chapter.name}.ipynb"
-    return (
-        '<p class="made-with">These parameters made this page. Change one with '
-        f"<code>xai-book run {chapter.number} -p NAME VALUE</code>, or "
-        f'<a href="{address}" download>download the notebook</a>.</p>'
-    )

@@ -6,14 +6,12 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
-from string import Template
 from urllib.parse import urldefrag, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 
-from xai_lib.show.players import asset
+from xai_lib.show.markup import render
 from xai_lib.storage import draft_of
 
 BROWSERS = (
@@ -62,16 +60,12 @@ def print_book(site: Path, out: Path) -> None:
 def one_page(site: Path) -> str:
     pages = dict(_in_reading_order(site))
     articles = [_for_print(name, page, set(pages)) for name, page in pages.items()]
-    contents = []
-    for entry in pages["index.html"].select("nav.bd-links :is(.caption-text, li.toctree-l1 > a)"):
-        text = escape(entry.get_text(" ", strip=True))
-        link = f'<p><a href="#{entry.get("href")}:">{text}</a></p>'
-        contents.append(link if entry.name == "a" else f"<b>{text}</b>")
-    return Template(asset("print.html")).substitute(
+    return render(
+        "print.html",
         static=(site / "_static").as_uri(),
         mathjax=next((site / "_static").rglob("tex-chtml.js")).as_uri(),
-        contents="".join(contents),
-        articles="".join(articles),
+        contents=pages["index.html"].select("nav.bd-links :is(.caption-text, li.toctree-l1 > a)"),
+        articles=articles,
     )
 
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 from nbformat import NotebookNode
 
 from xai_lib.publish.execute import Job, records
-from xai_lib.publish.ledger_html import badge, ledger_html
 from xai_lib.publish.pages import figure_html
+from xai_lib.show.markup import part
 from xai_lib.studies.claims import COLUMNS, SOURCES, VERDICTS, Entry, Measurement, judge_all
 from xai_lib.tables.datasets import manifest
 
@@ -56,13 +56,11 @@ def claims_text(entries: Sequence[Entry]) -> str:
 
 def fragments(results: Results, entries: list[Entry], pages: Mapping[str, str]) -> dict[str, str]:
     """Markdown that the front page and the scoreboard include, by file name."""
-    sections = [
-        f"## {title}\n\n{ledger_html(_of(source, entries), pages)}"
-        for source, title in SOURCES.items()
-    ]
+    sources = {title: _of(source, entries) for source, title in SOURCES.items()}
+    sections = [f"## {t}\n\n{part('ledger', own, pages, '')}" for t, own in sources.items()]
     return {
         "ledger.md": "\n\n".join(sections),
-        "tally.md": _tally(entries),
+        "tally.md": str(part("tally", sources, VERDICTS)),
         "headlines.md": _headlines(results),
         "cover.md": _cover(results),
         "credits.md": "\n".join(
@@ -81,22 +79,6 @@ def _noting_changes(measurement: Measurement, job: Job) -> Measurement:
 
 def _of(source: str, entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.claim.source == source]
-
-
-def _tally(entries: Sequence[Entry]) -> str:
-    rows = []
-    for source, title in SOURCES.items():
-        own = _of(source, entries)
-        counts = Counter(entry.verdict for entry in own)
-        carried = sum(entry.verdict == "substitute data" and bool(entry.holds) for entry in own)
-        notes = {"substitute data": f"<small>{carried} carry over</small>"}
-        cells = "".join(f"<td>{counts[v]}{notes.get(v, '')}</td>" for v in VERDICTS)
-        rows.append(f'<tr><th scope="row">{title}</th>{cells}</tr>')
-    header = "".join(f"<th>{badge(verdict)}</th>" for verdict in VERDICTS)
-    return (
-        f'<div class="xai-table" tabindex="0"><table class="tally"><thead><tr><th>Source</th>'
-        f"{header}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
-    )
 
 
 def _headlines(results: Results) -> str:

@@ -13,10 +13,11 @@ import nbformat
 from filelock import FileLock, Timeout
 
 from xai_lib.locations import SOURCES, build_folder
-from xai_lib.publish import launch, reference, scoreboard, slides
+from xai_lib.publish import launch, scoreboard, slides
 from xai_lib.publish.chapters import Chapter, all_chapters, share_out
 from xai_lib.publish.execute import Job, digest, forget_all_but, run, run_stale, surroundings
 from xai_lib.publish.pages import as_page
+from xai_lib.show.markup import part
 from xai_lib.storage import write_whole
 from xai_lib.studies.claims import Entry
 
@@ -87,11 +88,10 @@ def stage(folder: Path, results: scoreboard.Results) -> Path:
     terms = {heading.lower(): heading.lower().replace(" ", "-") for heading in headings}
     repository = launch.repository()
     for job, notebook in results:
-        buttons = launch.buttons(job.chapter, repository)
-        page = nbformat.writes(as_page(job.chapter, notebook, terms, buttons))
+        page = nbformat.writes(as_page(job.chapter, notebook, terms, repository))
         write_whole(folder / "chapters" / f"{job.chapter.name}.ipynb", page)
     gathered = scoreboard.fragments(results, *scoreboard.gather_ledger(results))
-    gathered |= {"reference.md": reference.api_reference(), "slides.md": slides.links()}
+    gathered["slides.md"] = str(part("deck_links", slides.parts()))
     for fragment, text in gathered.items():
         write_whole(folder / "_gathered" / fragment, text + "\n")
     return folder

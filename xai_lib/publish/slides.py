@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatch
-from html import escape
-from string import Template
+from typing import NamedTuple
 
 import yaml
 from markdown_it import MarkdownIt
@@ -14,7 +13,14 @@ from xai_lib.locations import SOURCES
 from xai_lib.publish.chapters import Chapter, tags
 from xai_lib.publish.scoreboard import Results
 from xai_lib.show.inline import framed
-from xai_lib.show.players import asset
+from xai_lib.show.markup import render
+
+
+class Slide(NamedTuple):
+    heading: str
+    html: str
+    over: str = ""  # a line above the heading, which makes this a title slide
+    caption: str = ""
 
 
 def parts() -> dict[str, list[str]]:
@@ -27,38 +33,25 @@ def parts() -> dict[str, list[str]]:
     }
 
 
-def links() -> str:
-    return "\n".join(
-        f'- <a href="slides/part-{number}.html">{escape(title)}</a>'
-        for number, title in enumerate(parts(), start=1)
-    )
-
-
 def decks(results: Results) -> dict[str, str]:
     """One page for each part, by its place in the site. It needs no other file."""
     pages = {}
     for number, (title, patterns) in enumerate(parts().items(), start=1):
-        slides = [f'<p class="over">Trees from Black Boxes</p><h1>{escape(title)}</h1>']
-        slides[0] += "<p>Arrow keys turn the slides. A click enlarges a picture.</p>"
+        hint = _markdown("Arrow keys turn the slides. A click enlarges a picture.")
+        slides = [Slide(title, hint, over="Trees from Black Boxes")]
         for job, notebook in results:
             if any(fnmatch(f"chapters/{job.chapter.name}", pattern) for pattern in patterns):
                 slides += _slides(job.chapter, notebook)
-        pages[f"slides/part-{number}.html"] = Template(asset("slides.html")).substitute(
-            title=escape(title),
-            slides="\n".join(
-                f"<section>{slide}<footer>{i} / {len(slides)}</footer></section>"
-                for i, slide in enumerate(slides, start=1)
-            ),
-        )
+        pages[f"slides/part-{number}.html"] = render("slides.html", title=title, slides=slides)
     return pages
 
 
-def _slides(chapter: Chapter, notebook: NotebookNode) -> Iterator[str]:
+def _slides(chapter: Chapter, notebook: NotebookNode) -> Iterator[Slide]:
     heading = chapter.title
     for cell in notebook.cells:
         if "aims" in tags(cell):
             aims = _markdown(cell.source.partition("\n\n")[0])
-            yield f'<p class="over">Chapter {chapter.number}</p><h1>{escape(heading)}</h1>{aims}'
+            yield Slide(heading, aims, over=f"Chapter {chapter.number}")
         elif cell.cell_type == "markdown":
             titles = [line[3:] for line in cell.source.splitlines() if line.startswith("## ")]
             heading = titles[-1] if titles else heading
@@ -66,23 +59,20 @@ def _slides(chapter: Chapter, notebook: NotebookNode) -> Iterator[str]:
                 return
             if titles == ["Summary"]:
                 sentences = re.split(r"(?<=[.?])\s+", cell.source.replace("## Summary", "").strip())
-                yield "<h2>To remember</h2>" + _markdown("- " + "\n- ".join(sentences))
+                yield Slide("To remember", _markdown("- " + "\n- ".join(sentences)))
         for output in cell.get("outputs", []):
-            yield from _from_output(output, escape(heading))
+            yield from _from_output(output, heading)
 
 
-def _from_output(output: NotebookNode, heading: str) -> Iterator[str]:
+def _from_output(output: NotebookNode, heading: str) -> Iterator[Slide]:
     noted = output.get("metadata", {}).get("xai", {})
     if about := noted.get("figure"):
         picture = framed(output.data["image/svg+xml"], about["alt"])
-        yield f'<h2>{heading}</h2>{picture}<p class="caption">{escape(about["caption"])}</p>'
-    elif "playable" in noted:
-        yield f"<h2>{heading}</h2>{output.data['text/html']}"
-    elif "quiz" in noted:
-        yield f"<h2>A question</h2>{output.data['text/html']}"
+        yield Slide(heading, picture, caption=about["caption"])
+    elif "playable" in noted or "quiz" in noted:
+        yield Slide("A question" if "quiz" in noted else heading, output.data["text/html"])
     elif (found := noted.get("finding")) and found["title"] and found["holds"]:
-        title = escape(found["title"])
-        yield f'<p class="over">We found</p><h1>{title}</h1>{_markdown(found["text"])}'
+        yield Slide(found["title"], _markdown(found["text"]), over="We found")
 
 
 def _markdown(text: str) -> str:

@@ -1,7 +1,12 @@
 """Fitting text into a picture. An SVG is drawn before its font is known, so widths are generous."""
 
 import re
-import unicodedata
+from functools import cache
+from pathlib import Path
+
+import matplotlib
+from fontTools.afmLib import AFM
+from fontTools.agl import UV2AGL
 
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
@@ -11,7 +16,7 @@ def printable(text: object) -> str:
 
 
 def width_of(text: str, size: float, bold: bool = False) -> float:
-    return size * (1.1 if bold else 1.0) * sum(map(_ems, text))
+    return size * (1.14 if bold else 1.04) * sum(map(_ems, text))
 
 
 def wrap(text: str, width: float, size: float, max_lines: int, bold: bool = False) -> list[str]:
@@ -31,9 +36,13 @@ def wrap(text: str, width: float, size: float, max_lines: int, bold: bool = Fals
     return lines or [""]
 
 
+@cache
 def _ems(letter: str) -> float:
-    if letter in " fijlrtI.,:;'|!()[]":
-        return 0.33
-    if letter in "mwMW@%…&" or unicodedata.east_asian_width(letter) in "WF":
-        return 1.0
-    return 0.58 if letter.isascii() and (letter.islower() or letter.isdigit()) else 0.74
+    """Arial and Liberation Sans have Helvetica's widths. A letter that it lacks gets a square."""
+    metrics, name = _helvetica(), UV2AGL.get(ord(letter), "")
+    return metrics[name][1] / 1000 if metrics.has_char(name) else 1.0
+
+
+@cache
+def _helvetica() -> AFM:
+    return AFM(Path(matplotlib.get_data_path()) / "fonts" / "pdfcorefonts" / "Helvetica.afm")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from xai_lib.show.lettering import width_of, wrap
 from xai_lib.trees import wording
 from xai_lib.trees.node import Node
+from xai_lib.trees.phrases import rows_in_words
 from xai_lib.trees.tree import Tree
 
 SMALL, LARGE = 11.5, 13.5  # font sizes
@@ -55,10 +56,9 @@ def lay_out(tree: Tree) -> list[Card]:
 def _write_cards(tree: Tree) -> list[Card]:
     cards = {tree.root: _card(tree, tree.root, 0, "all rows", "")}
     for node, depth in tree.walk():
-        for child, condition in zip(
-            node.children, wording.branches(node, tree.schema), strict=True
-        ):
-            cards[child] = _card(tree, child, depth + 1, condition, _asked(tree, node))
+        for child, condition in zip(node.children, node.conditions(), strict=True):
+            words = condition.in_words(tree.schema)
+            cards[child] = _card(tree, child, depth + 1, words, _asked(tree, node))
             cards[node].children.append(cards[child])
     return [cards[node] for node, _ in tree.walk()]
 
@@ -70,8 +70,10 @@ def _asked(tree: Tree, node: Node) -> str:
 def _card(tree: Tree, node: Node, depth: int, condition: str, asked: str) -> Card:
     # A long name is on the parent's card already, and must not crowd out the answer.
     shown = condition.removeprefix(asked) if width_of(asked, SMALL) > WIDEST else condition
-    title = f"{_asked(tree, node)}?" if node.test else str(tree.classes[node.label])
-    footing = wording.rows_in_words(node.n_rows) if node.test else wording.evidence(node)
+    title = (
+        f"{_asked(tree, node)}?" if node.test else node.target.in_words(node.answer, tree.classes)
+    )
+    footing = rows_in_words(node.n_rows) if node.test else wording.evidence(node)
     lines = [
         *(Line(text) for text in wrap(shown, WIDEST, SMALL, 5)),
         *(Line(text, bold=True) for text in wrap(title, WIDEST, LARGE, 3, bold=True)),

@@ -9,7 +9,7 @@ import numpy as np
 from xai_lib.show.colours import GREY, INK, class_colour
 from xai_lib.show.lettering import printable, width_of, wrap
 from xai_lib.show.tree_layout import BAR, LINE, PADDING, SMALL, WIDEST, Card, lay_out
-from xai_lib.trees import wording
+from xai_lib.trees.phrases import share_in_words
 from xai_lib.trees.tree import Tree
 
 MARGIN, ROOT_RIBBON, THINNEST_RIBBON = 10, 46, 1.2
@@ -20,7 +20,7 @@ def draw_tree(tree: Tree) -> str:
     cards = lay_out(tree)
     width = max(280, *(card.x + card.width for card in cards))
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg")
-    _add(svg, "title", wording.summary(tree))
+    _add(svg, "title", repr(tree)[1:-1])
     _add(svg, "rect", class_="paper", width="100%", height="100%", fill="#fff")
     top = _legend(svg, tree, width)
     body = _add(svg, "g", transform=f"translate({MARGIN} {top})")
@@ -96,7 +96,7 @@ def _curve(x0: float, y0: float, x1: float, y1: float) -> str:
 def _card(group: Element, card: Card, tree: Tree) -> None:
     node, top = card.node, card.y - card.height / 2
     present = np.flatnonzero(node.shares)
-    shares = (f"{tree.classes[i]} {wording.share_in_words(node.shares[i])}" for i in present)
+    shares = (f"{tree.classes[i]} {share_in_words(node.shares[i])}" for i in present)
     _add(group, "title", f"{card.condition}: {', '.join(shares)}")
     colour = GREY if node.children else class_colour(node.label)
     frame = _add(group, "rect", x=card.x, y=top, width=card.width, height=card.height, rx=6)

@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -12,8 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from xai_lib.arguments import require_choice
+from xai_lib.networks.teacher import Teacher
 from xai_lib.studies import peers
-from xai_lib.studies.contest import TEACHERS, Contest, Metered, cart
+from xai_lib.studies.cells import Cell, current_name
+from xai_lib.studies.contest import TEACHERS, Contest, cart
 from xai_lib.surrogate import couplings
 from xai_lib.surrogate.explaining import explain
 from xai_lib.surrogate.queries import class_weights
@@ -21,7 +24,6 @@ from xai_lib.synthesis import priors
 from xai_lib.synthesis.bee import kt_bee
 from xai_lib.synthesis.gan import kt_gan
 from xai_lib.tables.card import DataCard
-from xai_lib.tables.estimator import require_choice
 from xai_lib.tables.paper_sets import Prepared
 
 MAX_LEAVES = 16
@@ -58,8 +60,10 @@ def _artificial(teacher: Any, c: Contest) -> Any:
     return tree.prune(MAX_LEAVES)
 
 
-def _lean(teacher: Any, c: Contest, balanced: bool = False) -> Any:
-    X = c.bounds.schema.restore(priors.lean(c.bounds, UNIFORM_ROWS, np.random.default_rng(c.seed)))
+def _near_zero(teacher: Any, c: Contest, balanced: bool = False) -> Any:
+    X = c.bounds.schema.restore(
+        priors.near_zero(c.bounds, UNIFORM_ROWS, np.random.default_rng(c.seed))
+    )
     answers = teacher.predict(X)
     return cart(X, answers, MAX_LEAVES, class_weights(answers, c.bounds) if balanced else None)
 
@@ -87,8 +91,8 @@ METHODS: dict[str, Callable[[Any, Contest], Any]] = {
     "uniform": _uniform,
     "kt_bee": _synthesised(kt_bee, **SMALL_HIVE),
     "kt_gan": _synthesised(kt_gan),
-    "lean": _lean,
-    "lean_balanced": partial(_lean, balanced=True),
+    "near_zero": _near_zero,
+    "near_zero_balanced": partial(_near_zero, balanced=True),
     "explain_bounds": _explained(lambda c: c.bounds),
     "explain_shares": _explained(_with_shares),
     "explain_card": _explained(lambda c: DataCard.from_data(c.X_train, c.seed)),
@@ -104,8 +108,8 @@ TITLES = {
     "explain_card": "explain, card",
     "explain_shares": "explain, bounds and shares",
     "explain_bounds": "explain, bounds",
-    "lean_balanced": "leaning, balanced",
-    "lean": "leaning",
+    "near_zero_balanced": "near zero, balanced",
+    "near_zero": "near zero",
     "uniform": "uniform",
     "kt_bee": "KT-Bee",
     "kt_gan": "KT-GAN",
@@ -116,42 +120,32 @@ ON_THE_GROWING_NETWORK = ("neurons", "relabelled", "artificial", "cart", "explai
 _contest = lru_cache(maxsize=2)(Contest.set_up)  # neighbouring cells share their teacher
 
 
-@dataclass(frozen=True)
-class BenchCell:
-    dataset: str
-    teacher: str
-    method: str
-    seed: int
+def settings(method: str) -> dict[str, Any]:
+    own: dict[str, dict[str, Any]] = {
+        "kt_bee": SMALL_HIVE | {"n_rows": SYNTHETIC_ROWS},
+        "kt_gan": {"n_rows": SYNTHETIC_ROWS},
+        "artificial": {"n_rows": SYNTHETIC_ROWS},
+        "uniform": {"n_rows": UNIFORM_ROWS},
+        "contree": {"time_limit": peers.CONTREE_SECONDS},
+    }
+    return {"max_leaves": MAX_LEAVES} | own.get(method, {})
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        own: dict[str, dict[str, Any]] = {
-            "kt_bee": SMALL_HIVE | {"n_rows": SYNTHETIC_ROWS},
-            "kt_gan": {"n_rows": SYNTHETIC_ROWS},
-            "artificial": {"n_rows": SYNTHETIC_ROWS},
-            "uniform": {"n_rows": UNIFORM_ROWS},
-            "contree": {"time_limit": peers.CONTREE_SECONDS},
-        }
-        return {"max_leaves": MAX_LEAVES} | own.get(self.method, {})
 
-    def scores(self, table: Prepared) -> dict[str, Any]:
-        """`own_seconds` is processor time, the teacher's aside."""
-        contest = _contest(table, self.teacher, self.seed)
-        teacher, started = Metered(contest.teacher), time.process_time()
-        student = METHODS[self.method](teacher, contest)
-        seconds = time.process_time() - started - teacher.seconds
-        leaves = student.n_leaves if hasattr(student, "n_leaves") else student[-1].get_n_leaves()
-        peer = peers.PACKAGES.get(self.method)
-        return {
-            "fidelity": contest.fidelity(student),
-            "majority": contest.majority,
-            "leaves": int(leaves),
-            "queries": teacher.queries,
-            "own_seconds": round(seconds, 2),
-        } | ({"peer_version": version(peer)} if peer else {})
-
-    def __str__(self) -> str:
-        return f"{self.dataset}-{self.teacher}-{self.method}-seed{self.seed}"
+def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
+    """`own_seconds` is processor time, the teacher's aside."""
+    contest = _contest(table, cell.teacher, cell.seed)
+    teacher, started = Teacher(contest.teacher), time.process_time()
+    student = METHODS[cell.method](teacher, contest)
+    seconds = time.process_time() - started - teacher.seconds
+    leaves = student.n_leaves if hasattr(student, "n_leaves") else student[-1].get_n_leaves()
+    peer = peers.PACKAGES.get(cell.method)
+    return {
+        "fidelity": contest.fidelity(student),
+        "majority": contest.majority,
+        "leaves": int(leaves),
+        "queries": teacher.queries,
+        "own_seconds": round(seconds, 2),
+    } | ({"peer_version": version(peer)} if peer else {})
 
 
 def installed_methods() -> list[str]:
@@ -160,12 +154,12 @@ def installed_methods() -> list[str]:
 
 def plan(
     datasets: Iterable[str], methods: Iterable[str] = METHODS, seeds: Iterable[int] = (0, 1, 2)
-) -> list[BenchCell]:
+) -> list[Cell]:
     """Only the growing network has neurons, so it is a fourth teacher for the 1992 couplings."""
-    for method in (methods := list(methods)):
+    for method in (methods := list(map(current_name, methods))):
         require_choice("A method", method, tuple(METHODS))
     return [
-        BenchCell(name, teacher, method, seed)
+        Cell(name, teacher, method, seed)
         for seed, name, teacher, method in product(seeds, datasets, [*TEACHERS, "growing"], methods)
         if (method in ON_THE_GROWING_NETWORK if teacher == "growing" else method != "neurons")
     ]

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from xai_lib.arguments import require_choice
 from xai_lib.tables.datasets import load_dataset
-from xai_lib.tables.estimator import require_choice
 
 N_PATIENTS = 112
 SUBSTITUTES = {

@@ -1,6 +1,5 @@
 """One teacher, the rows that a method may use, and the rows that judge it."""
 
-import time
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,10 +16,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
+from xai_lib.arguments import require_choice
 from xai_lib.networks.growing import GrowingNetworkClassifier
 from xai_lib.tables.card import DataCard
 from xai_lib.tables.datasets import load_dataset
-from xai_lib.tables.estimator import require_choice
 from xai_lib.tables.paper_sets import Prepared
 
 TEACHERS = ("MLP", "forest", "boosting")
@@ -50,29 +49,6 @@ def cart(X: pd.DataFrame, y: Any, max_leaves: int, weights: Any = None) -> Any:
     encoder = one_hot().fit(X)
     tree = DecisionTreeClassifier(max_leaf_nodes=max_leaves, random_state=0)
     return make_pipeline(encoder, tree.fit(encoder.transform(X), y, weights))
-
-
-class Metered:
-    """A model that counts the rows it is asked about, and the time that it spends on them."""
-
-    def __init__(self, model: Any) -> None:
-        self.model, self.queries, self.seconds = model, 0, 0.0
-
-    def __getattr__(self, name: str) -> Any:
-        if name == "model":  # while it is being copied or unpickled
-            raise AttributeError(name)
-        found = getattr(self.model, name)
-        if name not in ("predict", "predict_proba"):
-            return found
-
-        def ask(X: Any) -> Any:
-            started = time.process_time()
-            answers = found(X)
-            self.queries += len(X)
-            self.seconds += time.process_time() - started
-            return answers
-
-        return ask
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from xai_lib.studies.cells import SIZES
 from xai_lib.studies.claims import Measurement, read_claims
 from xai_lib.studies.recorded import how_to_run, stand_in
+from xai_lib.studies.transfer import SIZES
 from xai_lib.tables.paper_sets import PAPER_SETS
 
 TITLES = {name: entry.title for name, entry in PAPER_SETS.items()}
@@ -75,8 +75,8 @@ def pooled(value: float, cells: pd.DataFrame, note: str = "") -> Measurement:
     if np.isnan(value):
         return Measurement(None, "The sweep lacks a method that this needs. Run: xai-book sweep")
     n_sets, short = cells["dataset"].nunique(), stand_in(cells)
-    parts = [f"{n_sets} of the six data sets" * (n_sets < len(PAPER_SETS)), short and "subsets"]
-    substitute = ", some of them ".join(filter(None, parts))
+    some = f"{n_sets} of the six data sets" if n_sets < len(PAPER_SETS) else ""
+    substitute = ", some of them ".join(filter(None, [some, short and "subsets"]))
     substitute = substitute and f"the mean of {substitute}"
     return Measurement(float(value), f"Recorded runs. {note}".strip(), substitute)
 

@@ -1,25 +1,22 @@
 """The long runs as the book shows them: its own recorded ones, or a reader's in their place."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from xai_lib.locations import DATA, own_sweep
-from xai_lib.studies.bench import BenchCell, installed_methods
-from xai_lib.studies.cells import Cell, load_record
-from xai_lib.studies.sweep import sweep
-from xai_lib.tables.bench_sets import BENCH_SETS, is_at_hand, load_bench_set
-from xai_lib.tables.estimator import require_choice
-from xai_lib.tables.paper_sets import PAPER_SETS, load_paper_set, stored_copy
+from xai_lib.locations import DATA, files_in, own_sweep
+from xai_lib.studies.cells import current_name
+from xai_lib.studies.records import load_record
+from xai_lib.tables.paper_sets import PAPER_SETS
 
 RECORDED, RECORDED_BENCH = DATA / "results" / "sweep", DATA / "results" / "bench"
 
 
 def read_cells(folder: Path) -> pd.DataFrame:
     """One row for each saved cell."""
-    records = [load_record(path) for path in sorted(folder.glob("*.json"))]
-    return pd.DataFrame([r["cell"] | r["data"] | r["scores"] for r in records])
+    records = [load_record(path) for path in files_in(folder) if path.suffix == ".json"]
+    cells = pd.DataFrame([r["cell"] | r["data"] | r["scores"] for r in records])
+    return cells.assign(method=[current_name(r["cell"]["method"]) for r in records])
 
 
 def results() -> pd.DataFrame:
@@ -56,43 +53,13 @@ def stand_in(cells: pd.DataFrame) -> str:
         fewer = own["rows"].max() < first["prepared_rows"]
         if fewer or not first["full"]:
             part = title if first["full"] else f"a {first['raw_rows']:,}-row subset of {title}"
-            words.append(
-                part + (f" (with {own['rows'].max():,.0f} synthetic rows at × 1)" * int(fewer))
-            )
+            size = f" (with {own['rows'].max():,.0f} synthetic rows at × 1)" if fewer else ""
+            words.append(part + size)
     return ", ".join(words)
 
 
 def how_to_run(name: str) -> str:
     return f"No run on {PAPER_SETS[name].title} is recorded. Run: xai-book sweep --data {name}"
-
-
-def recompute(files: Mapping[str, str | None], jobs: int = -1) -> list[str]:
-    """Run the recorded cells again, into the reader's folder. Returns the sets that lack data."""
-    for name in files:
-        require_choice("The data set", name, tuple(PAPER_SETS | BENCH_SETS))
-    return sorted({*_recompute_sweep(files, jobs), *_recompute_bench(files, jobs)})
-
-
-def _recompute_sweep(files: Mapping[str, str | None], jobs: int) -> set[str]:
-    cells = [Cell(**load_record(path)["cell"]) for path in sorted(RECORDED.glob("*.json"))]
-    names = {cell.dataset for cell in cells}
-    present = {name for name in names if name in files or stored_copy(name).exists()}
-    tables = {name: load_paper_set(name, files.get(name)) for name in sorted(present)}
-    cells.sort(key=lambda cell: (cell.seed, cell.dataset, cell.scaled))
-    sweep([cell for cell in cells if cell.dataset in tables], tables, own_sweep(), jobs)
-    return names - present
-
-
-def _recompute_bench(files: Mapping[str, str | None], jobs: int) -> set[str]:
-    paths, methods = sorted(RECORDED_BENCH.glob("*.json")), installed_methods()
-    cells = [BenchCell(**load_record(path)["cell"]) for path in paths]
-    names = {cell.dataset for cell in cells}
-    present = {name for name in names if name in files or is_at_hand(name)}
-    tables = {name: load_bench_set(name, files.get(name)) for name in sorted(present)}
-    cells = [cell for cell in cells if cell.dataset in tables and cell.method in methods]
-    cells.sort(key=lambda cell: (cell.seed, cell.dataset, cell.teacher))
-    sweep(cells, tables, own_sweep() / "bench", jobs)
-    return names - present
 
 
 def _own_and_ours(own: Path, ours: Path) -> pd.DataFrame:

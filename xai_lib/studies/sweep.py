@@ -1,58 +1,65 @@
 """Many cells, on local cores or a Dask cluster. Each is saved when it ends, so a run resumes."""
 
+import hashlib
+import platform
+import time
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from importlib.metadata import version
 from pathlib import Path
 
 from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from xai_lib.studies.cells import (
-    METHODS,
-    SIZES,
-    AnyCell,
-    Cell,
-    Record,
-    file_name,
-    load_record,
-    run_cell,
-    save_record,
-)
-from xai_lib.studies.transfer import SYNTHESISERS
-from xai_lib.tables.estimator import require_choice, require_count
-from xai_lib.tables.paper_sets import Prepared
+from xai_lib.arguments import require_choice
+from xai_lib.locations import own_sweep
+from xai_lib.studies import bench, recorded, transfer
+from xai_lib.studies.cells import Cell
+from xai_lib.studies.records import Record, load_record, save_record
+from xai_lib.tables.bench_sets import BENCH_SETS, is_at_hand, load_bench_set
+from xai_lib.tables.paper_sets import PAPER_SETS, Prepared, load_paper_set
 
+PACKAGES = ("xai-lib", "numpy", "pandas", "scikit-learn", "scipy", "numba", "jax", "optax", "shap")
 Tables = Mapping[str, Prepared]
-Outcome = tuple[AnyCell, Record | str]  # text says why the cell failed
+Outcome = tuple[Cell, Record | str]  # text says why the cell failed
 
 
-def plan(
-    tables: Tables,
-    methods: Sequence[str] = METHODS,
-    sizes: Sequence[float] = SIZES,
-    seeds: Sequence[int] = (0, 1, 2),
-    scalings: Sequence[bool] = (False, True),
-    rows: int | None = None,
-) -> list[Cell]:
-    """Every cell, those with one teacher together. `rows` caps the paper's "original size"."""
-    for method in methods:
-        require_choice("A method", method, METHODS)
-    for size in sizes:
-        require_choice("A size", size, SIZES)
-    if rows is not None:
-        require_count("rows", rows, 100)
-    cells = []
-    for seed, name, scaled, method in product(seeds, tables, scalings, methods):
-        if method in SYNTHESISERS:
-            original = min(len(tables[name].X), rows or len(tables[name].X))
-            cells += [Cell(name, method, scaled, seed, float(size), original) for size in sizes]
-        else:
-            cells.append(Cell(name, method, scaled, seed))
-    return list(dict.fromkeys(cells))
+def settings(cell: Cell) -> Record:
+    return (bench if cell.on_bench else transfer).settings(cell.method)
+
+
+def file_name(cell: Cell, table: Prepared) -> str:
+    """Other data or settings give another name, so a saved cell is never taken for them."""
+    digest = hashlib.sha256(repr((cell.to_dict(), settings(cell), table.sha256)).encode())
+    return f"{cell}-{digest.hexdigest()[:8]}.json"
+
+
+def run_cell(cell: Cell, table: Prepared) -> Record:
+    started = time.perf_counter()
+    # One thread, so that sums add up in one order on any number of cores.
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The teacher never answered")  # the record says so
+        scores = (bench if cell.on_bench else transfer).scores(cell, table)
+    return {
+        "cell": cell.to_dict(),
+        "settings": settings(cell),
+        "data": {
+            "full": table.full,
+            "raw_rows": table.raw_rows,
+            "prepared_rows": len(table.X),
+            "features": table.X.shape[1],
+            "classes": table.y.nunique(),
+            "sha256": table.sha256,
+        },
+        "packages": {"python": platform.python_version(), **{p: version(p) for p in PACKAGES}},
+        "seconds": round(time.perf_counter() - started, 1),
+        "scores": scores,
+    }
 
 
 def sweep(
-    cells: Sequence[AnyCell],
+    cells: Sequence[Cell],
     tables: Tables,
     out: Path,
     jobs: int = -1,
@@ -80,19 +87,37 @@ def sweep(
     return len(waiting)
 
 
-def _attempt(cell: AnyCell, table: Prepared) -> Outcome:
+def recompute(files: Mapping[str, str | None], jobs: int = -1) -> list[str]:
+    """Run the recorded cells again, into the reader's folder. Returns the sets that lack data."""
+    for name in files:
+        require_choice("The data set", name, tuple(PAPER_SETS | BENCH_SETS))
+    lacking, absent_peers = set(), set(bench.METHODS) - set(bench.installed_methods())
+    for folder, load, out in [
+        (recorded.RECORDED, load_paper_set, own_sweep()),
+        (recorded.RECORDED_BENCH, load_bench_set, own_sweep() / "bench"),
+    ]:
+        cells = [Cell.from_dict(load_record(path)["cell"]) for path in folder.glob("*.json")]
+        names = {cell.dataset for cell in cells}
+        lacking |= {name for name in names if name not in files and not is_at_hand(name)}
+        tables = {name: load(name, files.get(name)) for name in names - lacking}
+        cells = [c for c in cells if c.dataset in tables and c.method not in absent_peers]
+        sweep(sorted(cells, key=lambda cell: (cell.seed, str(cell))), tables, out, jobs)
+    return sorted(lacking)
+
+
+def _attempt(cell: Cell, table: Prepared) -> Outcome:
     try:
         return cell, run_cell(cell, table)
     except Exception as error:  # one bad cell must not cost the hours of the others
         return cell, f"{type(error).__name__}: {error}"
 
 
-def _here(cells: Sequence[AnyCell], tables: Tables, jobs: int) -> Iterator[Outcome]:
+def _here(cells: Sequence[Cell], tables: Tables, jobs: int) -> Iterator[Outcome]:
     parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
     return parallel(delayed(_attempt)(cell, tables[cell.dataset]) for cell in cells)
 
 
-def _on_dask(cells: Sequence[AnyCell], tables: Tables, scheduler: str) -> Iterator[Outcome]:
+def _on_dask(cells: Sequence[Cell], tables: Tables, scheduler: str) -> Iterator[Outcome]:
     """Workers need xai-lib but no files: tables go out to them, and records come back."""
     try:
         from distributed import Client, as_completed

@@ -1,7 +1,10 @@
 """The experiment of Chungnoy, Tanantong and Songmuang (2024), section 4, with two controls."""
 
+import inspect
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,7 +14,10 @@ from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score, tra
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
+from xai_lib.arguments import require_choice, require_count
 from xai_lib.networks.mlp import is_dead, paper_mlp, train_living_mlp
+from xai_lib.networks.teacher import Teacher
+from xai_lib.studies.cells import PAPER_TEACHERS, Cell
 from xai_lib.surrogate import importance, measures
 from xai_lib.synthesis.bee import kt_bee
 from xai_lib.synthesis.by_class import Synthesis
@@ -30,10 +36,13 @@ def paper_tree(seed: int) -> DecisionTreeClassifier:
 def uniform(model: Any, card: DataCard, n_rows: int, *, random_state: int, **_: Any) -> Synthesis:
     """The control: random rows inside the bounds, each labelled by the teacher."""
     X = card.uniform_rows(n_rows, np.random.default_rng(random_state))
-    return Synthesis(X, pd.Series(model.predict(X)), pd.DataFrame(), n_rows, 1.0, [])
+    return Synthesis(X, pd.Series(Teacher(model).predict(X)), pd.DataFrame(), n_rows, 1.0, [])
 
 
 SYNTHESISERS: dict[str, Any] = {"kt_bee": kt_bee, "kt_gan": kt_gan, "uniform": uniform}
+# "real" is the tree from real rows, and "teacher" the network's cross-validation.
+METHODS = (*SYNTHESISERS, "real", "teacher")
+SIZES = (0.5, 1.0, 1.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,3 +142,54 @@ def cross_validate_teacher(table: Prepared, scaled: bool, seed: int) -> dict[str
         scores.append(measures.accuracy(model, table.X.iloc[test], table.y.iloc[test]))
         dead.append(is_dead(model, X))
     return {"accuracy": float(np.mean(scores)), "fold_accuracy": scores, "fold_dead": dead}
+
+
+_experiment = lru_cache(maxsize=2)(Experiment.set_up)  # neighbouring cells share their teacher
+
+
+def settings(method: str) -> dict[str, Any]:
+    """The synthesiser's defaults, which are the paper's settings."""
+    if method not in SYNTHESISERS:
+        return {}
+    parameters = inspect.signature(SYNTHESISERS[method]).parameters.values()
+    defaults = {p.name: p.default for p in parameters if p.name != "progress"}
+    return {name: v for name, v in defaults.items() if isinstance(v, int | float | str)}
+
+
+def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
+    if cell.method == "teacher":
+        return cross_validate_teacher(table, cell.teacher == "scaled", cell.seed)
+    experiment = _experiment(table, cell.teacher == "scaled", cell.seed)
+    shared = {"dead_seeds": experiment.dead_seeds, **experiment.baselines()}
+    if cell.size is None or cell.rows is None:
+        return shared | experiment.judge_tree(experiment.X_train, experiment.y_train)
+    n_rows = round(cell.size * cell.rows)
+    made = SYNTHESISERS[cell.method](
+        experiment.teacher, experiment.card, n_rows, random_state=cell.seed, progress=False
+    )
+    return shared | experiment.judge_synthesis(made)
+
+
+def plan(
+    tables: Mapping[str, Prepared],
+    methods: Sequence[str] = METHODS,
+    sizes: Sequence[float] = SIZES,
+    seeds: Sequence[int] = (0, 1, 2),
+    teachers: Sequence[str] = PAPER_TEACHERS,
+    rows: int | None = None,
+) -> list[Cell]:
+    """Every cell, those with one teacher together. `rows` caps the paper's "original size"."""
+    for method in methods:
+        require_choice("A method", method, METHODS)
+    for size in sizes:
+        require_choice("A size", size, SIZES)
+    if rows is not None:
+        require_count("rows", rows, 100)
+    cells = []
+    for seed, name, teacher, method in product(seeds, tables, teachers, methods):
+        if method in SYNTHESISERS:
+            original = min(len(tables[name].X), rows or len(tables[name].X))
+            cells += [Cell(name, teacher, method, seed, float(size), original) for size in sizes]
+        else:
+            cells.append(Cell(name, teacher, method, seed))
+    return list(dict.fromkeys(cells))

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xai_lib.surrogate.queries import Interviewer
+from xai_lib.networks.teacher import Teacher
 from xai_lib.tables.feature import plain
 from xai_lib.tables.schema import suggestion
-from xai_lib.trees.regions import Region, regions
+from xai_lib.trees.rules import Rule, leaf_rules
 from xai_lib.trees.tree import Tree
 
-RUNGS = 400  # values kept of each column
-PUSHES = (0, 1, 2, 4, 8, 16, 32, 64, 96, 128, 192, 256, 399)  # rungs past the tree's threshold
+MOST_CANDIDATES = 400  # in each column
+STEPS = (0, 1, 2, 4, 8, 16, 32, 64, 96, 128, 192, 256, 399)  # candidates past a threshold
 
-Plan = dict[int, int]  # column -> rung
+Plan = dict[int, int]  # column -> the position of a candidate
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,12 +47,12 @@ class Why:
         return f"The tree says {self.answer} {because}.\nThe model {model}.\n{advice}"
 
 
-class Advisor:
-    """For each column that the tree asks about, a ladder of values that occur, in order."""
+class CounterfactualSearch:
+    """For each column that the tree asks about, some candidates: values that occur, in order."""
 
-    def __init__(self, tree: Tree, asker: Interviewer, rows: pd.DataFrame) -> None:
-        self.tree, self.asker, self.types = tree, asker, rows.dtypes
-        self.ladders: dict[int, pd.Series] = {}
+    def __init__(self, tree: Tree, teacher: Teacher, rows: pd.DataFrame) -> None:
+        self.tree, self.teacher, self.types = tree, teacher, rows.dtypes
+        self.candidates: dict[int, pd.Series] = {}
         self.codes: dict[int, np.ndarray] = {}
         table = tree.schema.select(rows)
         for j in {node.test.feature for node, _ in tree.walk() if node.test}:
@@ -63,60 +63,63 @@ class Advisor:
             if feature.is_discrete:
                 kept = kept[np.argsort(-counts[kept], kind="stable")]
             else:
-                kept = kept[np.unique(np.linspace(0, len(kept) - 1, RUNGS).astype(int))]
-            self.ladders[j], self.codes[j] = column.iloc[first[kept]], values[kept]
+                kept = kept[np.unique(np.linspace(0, len(kept) - 1, MOST_CANDIDATES).astype(int))]
+            self.candidates[j], self.codes[j] = column.iloc[first[kept]], values[kept]
 
     def why(self, row: pd.DataFrame, fixed: list[str]) -> Why:
         known = [str(name) for name in self.types.index] + self.tree.schema.names
         if unknown := [name for name in fixed if name not in known]:
             raise ValueError(f"There is no feature {unknown[0]!r}.{suggestion(unknown[0], known)}")
         row, names = self._typed(row), self.tree.schema.names
-        codes, said = self.tree.schema.encode(row)[0], self.asker.ask(row).answers[0]
+        codes, said = self.tree.schema.encode(row)[0], self.teacher.predict(row)[0]
         plans = [
             plan
-            for leaf, region in regions(self.tree.root)
-            if self.tree.classes[leaf.label] != said
-            for plan in self._ways_into(region, codes)
+            for rule in leaf_rules(self.tree.root)
+            if self.tree.classes[rule.node.label] != said
+            for plan in self._ways_into(rule, codes)
             if not any(names[j] in fixed for j in plan)
         ]
         plans.sort(
-            key=lambda plan: (len(plan), sum(self._far(j, r, codes[j]) for j, r in plan.items()))
+            key=lambda plan: (
+                len(plan),
+                sum(self._distance(j, r, codes[j]) for j, r in plan.items()),
+            )
         )
         change, new_answer = {}, None
         if plans:
             trials = self._carry_out(plans, row)
-            answers = self.asker.ask(trials).answers
+            answers = self.teacher.predict(trials)
             for i in np.flatnonzero(answers == self.tree.predict(trials))[:1]:
-                change = {names[j]: self.ladders[j].iloc[rung] for j, rung in plans[i].items()}
+                change = {names[j]: self.candidates[j].iloc[place] for j, place in plans[i].items()}
                 new_answer = plain(answers[i])
         answer = plain(self.tree.predict(row)[0])
         return Why(self.tree.trace(row), answer, plain(said), change, new_answer, len(plans))
 
-    def _ways_into(self, region: Region, row: np.ndarray) -> Iterator[Plan]:
+    def _ways_into(self, rule: Rule, row: np.ndarray) -> Iterator[Plan]:
         """Change only what keeps the row out: just enough at first, and then further."""
         options = {}
-        for j, allowed in region.items():
-            if not allowed.admits(row[[j]])[0]:
-                rungs = np.flatnonzero(allowed.admits(self.codes[j])).tolist()
-                options[j] = sorted(rungs, key=lambda rung: self._far(j, rung, row[j]))
+        for condition in rule.conditions:
+            if not condition.admits(row[[j := condition.feature]])[0]:
+                places = np.flatnonzero(condition.admits(self.codes[j])).tolist()
+                options[j] = sorted(places, key=lambda place: self._distance(j, place, row[j]))
         if options and all(options.values()):
-            for push in PUSHES:
-                yield {j: rungs[min(push, len(rungs) - 1)] for j, rungs in options.items()}
-                if push >= max(map(len, options.values())) - 1:
+            for step in STEPS:
+                yield {j: places[min(step, len(places) - 1)] for j, places in options.items()}
+                if step >= max(map(len, options.values())) - 1:
                     return
 
-    def _far(self, j: int, rung: int, value: float) -> float:
+    def _distance(self, j: int, place: int, value: float) -> float:
         """The share of a number's values that a move passes. Any other change counts as a half."""
         if self.tree.schema.features[j].is_discrete or np.isnan(value):
             return 0.5
-        n_rungs = len(self.codes[j])
-        return abs(rung - np.interp(value, self.codes[j], range(n_rungs))) / n_rungs
+        n_values = len(self.codes[j])
+        return abs(place - np.interp(value, self.codes[j], range(n_values))) / n_values
 
     def _carry_out(self, plans: list[Plan], row: pd.DataFrame) -> pd.DataFrame:
         trials = row.iloc[[0] * len(plans)].reset_index(drop=True)
-        for j, ladder in self.ladders.items():
-            choices = pd.concat([ladder, row[ladder.name]])  # the last is the row's own value
-            trials[ladder.name] = choices.iloc[[plan.get(j, -1) for plan in plans]].array
+        for j, values in self.candidates.items():
+            choices = pd.concat([values, row[values.name]])  # the last is the row's own value
+            trials[values.name] = choices.iloc[[plan.get(j, -1) for plan in plans]].array
         return trials
 
     def _typed(self, row: pd.DataFrame) -> pd.DataFrame:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from xai_lib.arguments import require_count
 from xai_lib.networks.growing import GrowingNetworkClassifier
 from xai_lib.networks.teacher import Teacher
 from xai_lib.tables.card import DataCard
-from xai_lib.tables.estimator import require_count
 from xai_lib.trees.assistant import AssistantClassifier
 from xai_lib.trees.tree import Tree
 

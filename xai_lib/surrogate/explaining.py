@@ -6,15 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xai_lib.arguments import require_count
 from xai_lib.networks.teacher import Teacher
 from xai_lib.surrogate import queries
 from xai_lib.surrogate.explanation import Explanation
 from xai_lib.tables.card import DataCard
 from xai_lib.tables.cautions import cautions, refuse_width
-from xai_lib.tables.estimator import require_count
 from xai_lib.tables.labels import encode_labels
 from xai_lib.tables.schema import Schema, as_table
-from xai_lib.trees.finishing import recount, searched_tree
+from xai_lib.trees.examples import Examples
+from xai_lib.trees.finishing import finish, recount
+from xai_lib.trees.search import Search
+from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
 MAX_LEAVES = 256
@@ -44,23 +47,23 @@ def explain(
     require_count("max_queries", max_queries, 100)
     if max_leaves > MAX_LEAVES:
         raise ValueError(f"max_leaves may be at most {MAX_LEAVES}; nobody could read more.")
-    teacher, rng = Teacher(model), np.random.default_rng(random_state)
-    if isinstance(X_or_card, DataCard):
+    rng, is_card = np.random.default_rng(random_state), isinstance(X_or_card, DataCard)
+    named = X_or_card.schema.named if is_card else isinstance(X_or_card, pd.DataFrame)
+    teacher = Teacher(model, max_queries=max_queries, arrays=not named)
+    if is_card:
         refuse_width(len(X_or_card.schema))
-        asker = queries.Interviewer(teacher, X_or_card.schema.named, max_queries)
         notes = [] if X_or_card.clusters else [BOUNDS_ALONE]
-        asked = queries.from_card(asker, X_or_card, rng)
+        asked = queries.from_card(teacher, X_or_card, rng)
     else:
-        asker = queries.Interviewer(teacher, isinstance(X_or_card, pd.DataFrame), max_queries)
-        table = _models_columns(asker, X_or_card)
+        table = _models_columns(teacher, X_or_card)
         notes = cautions(table)
-        asked = queries.around_rows(asker, table, rng)
-    tree = fit_tree(asked, asker.named, max_leaves, rng)
+        asked = queries.around_rows(teacher, table, rng)
+    tree = fit_tree(asked, named, max_leaves, rng)
     if len(tree.classes) == 1:
         notes.append(f"The model answered {tree.classes[0]} to every row that it was asked about.")
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    return Explanation(tree, asker, asked, notes)
+    return Explanation(tree, teacher, asked, notes)
 
 
 def fit_tree(
@@ -72,14 +75,15 @@ def fit_tree(
     schema = Schema.infer(rows if named else rows.to_numpy())
     codes, (classes, labels) = schema.encode(rows), encode_labels(asked.to_fit.answers)
     features = rows.columns.get_indexer(asked.used)
-    root = searched_tree(codes, labels, len(classes), schema, features, max_leaves, rng)
+    search = Search(Examples(schema, codes, Classes(len(classes)), labels), features, rng)
+    root = finish(search.best_tree(max_leaves), search, max_leaves)
     if asked.n_real:  # readers should see counts of their own rows, not of our copies
-        root = recount(root, codes[: asked.n_real], labels[: asked.n_real])
+        root = recount(root, search.examples, np.arange(asked.n_real))
     return Tree(root, schema, classes)
 
 
-def _models_columns(asker: queries.Interviewer, X: Any) -> pd.DataFrame:
+def _models_columns(teacher: Teacher, X: Any) -> pd.DataFrame:
     table = as_table(X)
     if len(table) < LEAST_ROWS:
         raise ValueError(f"explain needs at least {LEAST_ROWS} rows, and was given {len(table)}.")
-    return asker.teacher.own_columns(table) if asker.named else table
+    return table if teacher.arrays else teacher.own_columns(table)

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xai_lib.arguments import require_count
+from xai_lib.networks.teacher import Teacher
 from xai_lib.storage import write_whole
-from xai_lib.surrogate.agreement import Fidelity
-from xai_lib.surrogate.counterfactuals import Advisor, Why
-from xai_lib.surrogate.queries import Interviewer, Queries
-from xai_lib.tables.estimator import require_count
+from xai_lib.surrogate.counterfactuals import CounterfactualSearch, Why
+from xai_lib.surrogate.fidelity import Fidelity
+from xai_lib.surrogate.queries import Queries
 from xai_lib.tables.schema import as_table
 from xai_lib.trees.tree import Tree
 
@@ -22,10 +23,10 @@ class Explanation:
     `queries` counts the rows that the model was asked about.
     """
 
-    def __init__(self, tree: Tree, asker: Interviewer, asked: Queries, notes: list[str]) -> None:
-        self.tree, self.warnings, self.queries = tree, notes, asker.teacher.queries
-        self._asker, self._judges = asker, asked.to_judge
-        self._advisor = Advisor(tree, asker, asked.to_fit.rows)
+    def __init__(self, tree: Tree, teacher: Teacher, asked: Queries, notes: list[str]) -> None:
+        self.tree, self.warnings, self.queries = tree, notes, teacher.queries
+        self._teacher, self._judges = teacher, asked.to_judge
+        self._counterfactuals = CounterfactualSearch(tree, teacher, asked.to_fit.rows)
         rows = "real" if asked.n_real else "synthetic"
         self.fidelity = Fidelity.measure(tree, self._judges.rows, self._judges.answers, rows)
 
@@ -40,10 +41,10 @@ class Explanation:
     @property
     def sizes(self) -> pd.Series:
         """The fidelity on the held-out rows of this tree, pruned to each number of leaves."""
-        rows, answers = self._judges.rows, self._judges.answers
+        codes, answers = self.tree.schema.encode(self._judges.rows), self._judges.answers
         budgets = np.unique(np.geomspace(1, self.tree.n_leaves, 48).astype(int))
         trees = [*(self.tree.prune(n) for n in budgets if n < self.tree.n_leaves), self.tree]
-        scores = {tree.n_leaves: np.mean(tree.predict(rows) == answers) for tree in trees}
+        scores = {tree.n_leaves: np.mean(tree._answers(codes) == answers) for tree in trees}
         return pd.Series(scores, name="fidelity").rename_axis("leaves")
 
     def predict(self, X: Any) -> np.ndarray:
@@ -53,7 +54,7 @@ class Explanation:
     def evaluate(self, X: Any) -> Fidelity:
         """Fidelity on real rows. Pass rows that `explain` has not seen, or it will be flattered."""
         rows = self._in_known_order(as_table(X), isinstance(X, pd.DataFrame))
-        return Fidelity.measure(self.tree, rows, self._asker.ask(rows).answers, "real")
+        return Fidelity.measure(self.tree, rows, self._teacher.predict(rows), "real")
 
     def why(self, row: Any, fixed: Iterable[str] | str = ()) -> Why:
         """One row's path, and the smallest change found that alters the model's own answer.
@@ -67,7 +68,7 @@ class Explanation:
         if len(table) != 1:
             raise ValueError(f"why follows one row, and was given {len(table)}.")
         table = self._in_known_order(table.infer_objects(), named)
-        return self._advisor.why(table, [fixed] if isinstance(fixed, str) else list(fixed))
+        return self._counterfactuals.why(table, [fixed] if isinstance(fixed, str) else list(fixed))
 
     def to_html(self, rows: int = 0) -> str:
         """The report. It holds no data, unless `rows` asks for some on which the two disagree."""
@@ -87,9 +88,9 @@ class Explanation:
         write_whole(Path(path), self.to_html(rows))
 
     def _repr_html_(self) -> str:
-        from xai_lib.show.report import embedded
+        from xai_lib.show.markup import part
 
-        return embedded(self.to_html())
+        return str(part("embedded", self.to_html()))
 
     def __repr__(self) -> str:
         return f"{self.tree!r}\n{self.fidelity}"
@@ -97,7 +98,7 @@ class Explanation:
     def _in_known_order(self, table: pd.DataFrame, named: bool) -> pd.DataFrame:
         """A function may count on the order of its columns, and cannot tell us so."""
         known = self._judges.rows.columns
-        if named and self._asker.named:
+        if named and not self._teacher.arrays:
             self.tree.schema.select(table)  # names a column that is absent
             return table[known.intersection(table.columns, sort=False)]
         if table.shape[1] != len(known):

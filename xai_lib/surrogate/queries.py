@@ -9,7 +9,7 @@ import pandas as pd
 from xai_lib.networks.teacher import Teacher
 from xai_lib.synthesis import copies, copulas, priors
 from xai_lib.tables.card import DataCard
-from xai_lib.tables.cautions import is_name_tag
+from xai_lib.tables.cautions import is_text_identifier
 from xai_lib.tables.feature import plain
 from xai_lib.tables.schema import Schema
 
@@ -36,66 +36,57 @@ class Queries:
     used: list[Any]  # the columns that the tree may ask about
 
 
-@dataclass(frozen=True)
-class Interviewer:
-    """Asks a teacher about tables, or about arrays if that is what the user gave."""
-
-    teacher: Teacher
-    named: bool
-    limit: int = 10**12  # the teacher's count of queries may not pass this
-
-    @property
-    def budget(self) -> int:
-        return self.limit - self.teacher.queries
-
-    def ask(self, rows: pd.DataFrame) -> Asked:
-        return Asked(rows, self.teacher.predict(rows if self.named else rows.to_numpy()))
-
-    def probabilities(self, rows: pd.DataFrame) -> np.ndarray:
-        return self.teacher.predict_proba(rows if self.named else rows.to_numpy())
-
-    def reaction(self, rows: pd.DataFrame) -> np.ndarray:
-        """The finest thing that the model says about each row."""
-        if self.teacher.has_probabilities:
-            return self.probabilities(rows).round(9)  # threads may add up in another order
-        return self.ask(rows).answers
+def ask(teacher: Teacher, rows: pd.DataFrame) -> Asked:
+    return Asked(rows, teacher.predict(rows))
 
 
-def around_rows(asker: Interviewer, table: pd.DataFrame, rng: np.random.Generator) -> Queries:
+def reaction(teacher: Teacher, rows: pd.DataFrame) -> np.ndarray:
+    """The finest thing that the model says about each row."""
+    if teacher.has_probabilities:
+        return teacher.predict_proba(rows).round(9)  # threads may add up in another order
+    return teacher.predict(rows)
+
+
+def around_rows(teacher: Teacher, table: pd.DataFrame, rng: np.random.Generator) -> Queries:
     """The real rows, and perturbed copies of those that are not held out."""
-    order = rng.permutation(len(table))[: asker.budget * 4 // 5]
+    order = rng.permutation(len(table))[: teacher.budget * 4 // 5]
     n_judged = min(int(np.ceil(HELD_OUT * len(order))), MOST_TO_JUDGE)
     n_wanted = _rows_to_fit(table.shape[1])
     to_judge, real = (
-        asker.ask(table.iloc[r]) for r in np.split(order, [n_judged, n_judged + n_wanted])[:2]
+        ask(teacher, table.iloc[r]) for r in np.split(order, [n_judged, n_judged + n_wanted])[:2]
     )
-    used = columns_in_use(asker, real, rng)
-    n_copies = min(n_wanted - len(real.rows), COPIES_PER_ROW * len(real.rows), asker.budget)
+    used = columns_in_use(teacher, real, rng)
+    n_copies = min(n_wanted - len(real.rows), COPIES_PER_ROW * len(real.rows), teacher.budget)
     if not (n_copies and used):
         return Queries(real, to_judge, len(real.rows), used)
     schema = Schema.infer(real.rows[used])
     chosen = copies.choose_donors(schema.encode(real.rows[used]), schema, n_copies, rng)
     donors = chosen[:, pd.Index(used).get_indexer(table.columns).clip(0)]
-    made = asker.ask(copies.borrow(real.rows, donors))
+    made = ask(teacher, copies.borrow(real.rows, donors))
     both = Asked(pd.concat([real.rows, made.rows]), np.concatenate([real.answers, made.answers]))
     return Queries(both, to_judge, len(real.rows), used)
 
 
-def from_card(asker: Interviewer, card: DataCard, rng: np.random.Generator) -> Queries:
+def from_card(teacher: Teacher, card: DataCard, rng: np.random.Generator) -> Queries:
     def probabilities(codes: np.ndarray) -> np.ndarray:
-        return asker.probabilities(card.schema.restore(codes))
+        return teacher.predict_proba(card.schema.restore(codes))
 
-    listen = asker.teacher.has_probabilities and not card.clusters
-    pool = priors.locate(probabilities, card, asker.budget // 2, rng) if listen else None
-    n_rows = min(_rows_to_fit(len(card.schema)), asker.budget * 4 // 5)
+    can_locate = teacher.has_probabilities and not card.clusters
+    pool = priors.locate(probabilities, card, teacher.budget // 2, rng) if can_locate else None
+    n_rows = min(_rows_to_fit(len(card.schema)), teacher.budget * 4 // 5)
     if card.clusters:
         codes = copulas.from_clusters(card, n_rows, rng)
     elif pool is not None:
         codes = priors.shuffled_rows(pool, n_rows, rng)
     else:
-        halves = [priors.lean(card, n_rows // 2, rng), card._uniform(n_rows - n_rows // 2, rng)]
+        halves = [
+            priors.near_zero(card, n_rows // 2, rng),
+            card._uniform(n_rows - n_rows // 2, rng),
+        ]
         codes = rng.permutation(np.concatenate(halves))
-    asked = asker.ask(card.schema.restore(codes if card.clusters else priors.rounded(codes, card)))
+    asked = ask(
+        teacher, card.schema.restore(codes if card.clusters else priors.rounded(codes, card))
+    )
     judged, fitted = np.split(np.arange(n_rows), [int(HELD_OUT * n_rows)])
     if not card.clusters:
         weights = class_weights(asked.answers, card)
@@ -103,7 +94,7 @@ def from_card(asker: Interviewer, card: DataCard, rng: np.random.Generator) -> Q
         judged = judged[rng.random(len(judged)) < weights[judged] / weights[judged].max()]
         fitted = rng.choice(fitted, len(fitted), p=weights[fitted] / weights[fitted].sum())
     to_fit, to_judge = (Asked(asked.rows.iloc[i], asked.answers[i]) for i in (fitted, judged))
-    return Queries(to_fit, to_judge, 0, columns_in_use(asker, to_fit, rng))
+    return Queries(to_fit, to_judge, 0, columns_in_use(teacher, to_fit, rng))
 
 
 def class_weights(answers: np.ndarray, card: DataCard) -> np.ndarray:
@@ -120,17 +111,17 @@ def class_weights(answers: np.ndarray, card: DataCard) -> np.ndarray:
     return weights.clip(max=MOST_BOOST * weights[np.bincount(positions).argmax()])[positions]
 
 
-def columns_in_use(asker: Interviewer, asked: Asked, rng: np.random.Generator) -> list[Any]:
+def columns_in_use(teacher: Teacher, asked: Asked, rng: np.random.Generator) -> list[Any]:
     """The columns whose shuffling changes what the model says.
 
     Another, such as the target, could predict the model well and explain nothing about it.
     """
     table = asked.rows
-    columns = [name for name, column in table.items() if not is_name_tag(column)]
+    columns = [name for name, column in table.items() if not is_text_identifier(column)]
     by_class = pd.Series(asked.answers).groupby(asked.answers).transform("size").to_numpy()
-    if asker.named:  # so that the order of the columns cannot sway the tree
+    if not teacher.arrays:  # so that the order of the columns cannot sway the tree
         columns.sort(key=str)
-    silent, spare = columns, asker.budget // 2
+    silent, spare = columns, teacher.budget // 2
     for n_rows in PROBES:
         if not silent or (spare := spare - n_rows * (len(silent) + 1)) < 0:
             return columns  # too few queries to rule any out
@@ -138,11 +129,11 @@ def columns_in_use(asker: Interviewer, asked: Asked, rng: np.random.Generator) -
         rows, others = (
             table.iloc[i].reset_index(drop=True) for i in (chosen, rng.permutation(chosen))
         )
-        before = asker.reaction(rows)
+        before = reaction(teacher, rows)
         silent = [
             name
             for name in silent
-            if np.array_equal(before, asker.reaction(_with(rows, others[name])))
+            if np.array_equal(before, reaction(teacher, _with(rows, others[name])))
         ]
     return [name for name in columns if name not in silent]
 

@@ -8,10 +8,10 @@ from typing import Any, Literal
 import joblib
 import numpy as np
 
+from xai_lib.arguments import require_choice, require_count, require_share
 from xai_lib.synthesis.by_class import Judge, Round, Synthesis, Watcher, synthesise
 from xai_lib.synthesis.repair import Repair, repaired_values
 from xai_lib.tables.card import DataCard
-from xai_lib.tables.estimator import require_choice, require_count, require_share
 
 Fitness = Literal["inverse", "share"]
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
+from xai_lib.arguments import require_count
 from xai_lib.networks.teacher import Teacher
 from xai_lib.tables.card import DataCard
-from xai_lib.tables.estimator import require_count
 from xai_lib.tables.feature import plain
 from xai_lib.tables.labels import encode_labels
 
@@ -64,8 +64,7 @@ def synthesise(
     watch: Watcher | None,
 ) -> Synthesis:
     _require_a_card_and_a_size(card, n_rows)
-    teacher = model if isinstance(model, Teacher) else Teacher(model)
-    asked_before, rng = teacher.queries, np.random.default_rng(random_state)
+    teacher, rng = Teacher(model, arrays=not card.schema.named), np.random.default_rng(random_state)
     labels = _classes(teacher, card, classes, rng)
     require_count("n_rows", n_rows, len(labels))
     sizes = [n_rows // len(labels) + (i < n_rows % len(labels)) for i in range(len(labels))]
@@ -77,7 +76,7 @@ def synthesise(
             for number, state in enumerate(search(judge, card, sizes[i], own_rng), start=1):
                 answered = answered or bool(state.matches.any())
                 entry = {"class": label, "round": number, "agreement": state.matches.mean()}
-                history.append(entry | {"queries": teacher.queries - asked_before} | state.notes)
+                history.append(entry | {"queries": teacher.queries} | state.notes)
                 if watch:
                     watch(label, number, card.schema.decode(state.rows))
                 bar.update()
@@ -90,7 +89,7 @@ def synthesise(
         X=card.schema.decode(np.concatenate([state.rows for state in finished.values()])),
         y=pd.Series(labels[np.concatenate([[i] * sizes[i] for i in finished])], name="class"),
         history=pd.DataFrame(history),
-        queries=teacher.queries - asked_before,
+        queries=teacher.queries,
         agreement=float(np.concatenate([state.matches for state in finished.values()]).mean()),
         missing_classes=missing,
     )
@@ -109,19 +108,14 @@ def _require_a_card_and_a_size(card: DataCard, n_rows: int) -> None:
         raise ValueError(f"n_rows times the number of columns may be at most {MAX_CELLS:,}.")
 
 
-def _ask(teacher: Teacher, card: DataCard, codes: np.ndarray) -> np.ndarray:
-    table = card.schema.decode(codes)
-    return teacher.predict(table if card.schema.named else table.to_numpy())
-
-
 def _is_class(teacher: Teacher, card: DataCard, label: Any, codes: np.ndarray) -> np.ndarray:
-    return _ask(teacher, card, codes) == label
+    return teacher.predict(card.schema.decode(codes)) == label
 
 
 def _classes(teacher: Teacher, card: DataCard, given: Any, rng: np.random.Generator) -> np.ndarray:
     """The classes given, or the model's own, or else those that it answers on random rows."""
     known = teacher.classes if given is None else list(given)
-    found = _ask(teacher, card, card._uniform(PROBE_ROWS, rng)) if known is None else known
+    found = teacher.predict(card.uniform_rows(PROBE_ROWS, rng)) if known is None else known
     labels = encode_labels(found)[0]
     if len(labels) < 2:
         where = f" on {PROBE_ROWS:,} random rows" if known is None else ""

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from xai_lib.arguments import require_count
 from xai_lib.synthesis.by_class import Judge, Round, Synthesis, Watcher, synthesise
 from xai_lib.tables.card import DataCard
-from xai_lib.tables.estimator import require_count
 
 
 def kt_gan(

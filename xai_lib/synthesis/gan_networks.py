@@ -65,10 +65,10 @@ def train_step(
     )
     discriminator = discriminator.descend(gradient)
 
-    def wish_for_matches(layers: Layers) -> jax.Array:
+    def loss_if_all_should_match(layers: Layers) -> jax.Array:
         return match_loss(discriminator.layers, generate(layers, noise), jnp.ones(len(noise)))
 
-    generator_loss, gradient = jax.value_and_grad(wish_for_matches)(generator.layers)
+    generator_loss, gradient = jax.value_and_grad(loss_if_all_should_match)(generator.layers)
     losses = jnp.array([generator_loss, discriminator_loss])
     return generator.descend(gradient), discriminator, losses
 

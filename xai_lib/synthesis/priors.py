@@ -9,12 +9,16 @@ from xai_lib.tables.card import DataCard
 Probabilities = Callable[[np.ndarray], np.ndarray]  # of each class, for encoded rows
 
 POOL = 4_000
-ROUNDS, LINES, POINTS = 5, 12, 32  # of sounding: lines for each feature, and points on each line
+ROUNDS, LINES, POINTS = (
+    5,
+    12,
+    32,
+)  # of `near_thresholds`: lines for each feature, and points on each line
 USUAL_SURPRISE = 4.0  # in nats; a trained network is seldom much surer of its own data
-MOST_COOLINGS = 10
+MOST_SELECTIONS = 10
 
 
-def lean(card: DataCard, n_rows: int, rng: np.random.Generator) -> np.ndarray:
+def near_zero(card: DataCard, n_rows: int, rng: np.random.Generator) -> np.ndarray:
     """Uniform rows, pulled towards zero. Most measurements are small beside their extremes."""
     rows, anchor = card._uniform(n_rows, rng), np.clip(0, card.low, card.high)
     pull = rng.exponential(1, (n_rows, 1)) * rng.exponential(1, rows.shape)
@@ -24,16 +28,16 @@ def lean(card: DataCard, n_rows: int, rng: np.random.Generator) -> np.ndarray:
 
 def locate(ask: Probabilities, card: DataCard, budget: int, rng: np.random.Generator) -> np.ndarray:
     """A pool of likely values for each column, found with at most `budget` queries."""
-    pool = lean(card, POOL, rng)
+    pool = near_zero(card, POOL, rng)
     free = np.flatnonzero(~card.discrete & (card.low < card.high))
-    n_probes = min(POOL, budget // (MOST_COOLINGS + 1))
+    n_probes = min(POOL, budget // (MOST_SELECTIONS + 1))
     if n_probes < 100 or not len(free):
         return pool
-    if not _is_staircase(ask, pool[: n_probes // 2], free):
-        return cool(ask, pool, n_probes, rng)
+    if not _is_piecewise_constant(ask, pool[: n_probes // 2], free):
+        return least_confident(ask, pool, n_probes, rng)
     n_lines = min(LINES, ((budget - n_probes) // ROUNDS - n_probes // 4) // (len(free) * POINTS))
     for _ in range(ROUNDS if n_lines else 0):
-        pool = sound(ask, card, pool, free, n_lines, n_probes // 4, rng)
+        pool = near_thresholds(ask, card, pool, free, n_lines, n_probes // 4, rng)
     return pool
 
 
@@ -42,7 +46,7 @@ def shuffled_rows(pool: np.ndarray, n_rows: int, rng: np.random.Generator) -> np
     return np.take_along_axis(pool, rng.integers(len(pool), size=(n_rows, pool.shape[1])), axis=0)
 
 
-def sound(
+def near_thresholds(
     ask: Probabilities,
     card: DataCard,
     pool: np.ndarray,
@@ -58,7 +62,7 @@ def sound(
     probes = shuffled_rows(pool, n_probes, rng)
     ranked = np.sort(ask(probes), axis=1)
     starts = probes[rng.choice((ranked[:, -1] - ranked[:, -2]).argsort()[: n_probes // 3], n_lines)]
-    stops = [shuffled_rows(pool, n_lines * POINTS, rng), lean(card, n_lines * POINTS, rng)]
+    stops = [shuffled_rows(pool, n_lines * POINTS, rng), near_zero(card, n_lines * POINTS, rng)]
     stops.append(card._uniform(n_lines * POINTS, rng))
     mixed = np.choose(rng.choice(3, stops[0].shape, p=[0.7, 0.15, 0.15]), stops)
     found = pool.copy()
@@ -74,11 +78,11 @@ def sound(
     return found
 
 
-def cool(
+def least_confident(
     ask: Probabilities, pool: np.ndarray, n_probes: int, rng: np.random.Generator
 ) -> np.ndarray:
     """A network is wildly sure of itself far from its data. Keep the rows it is least sure of."""
-    for _ in range(MOST_COOLINGS):
+    for _ in range(MOST_SELECTIONS):
         rows = shuffled_rows(pool, n_probes, rng)
         logs = np.log(ask(rows).astype(float).clip(1e-300))
         surprise = -logs.sum(axis=1) / max(logs.shape[1] - 1, 1)  # at the answers it rejects
@@ -88,7 +92,7 @@ def cool(
     return pool
 
 
-def _is_staircase(ask: Probabilities, rows: np.ndarray, free: np.ndarray) -> bool:
+def _is_piecewise_constant(ask: Probabilities, rows: np.ndarray, free: np.ndarray) -> bool:
     """Whether a tiny nudge mostly changes nothing at all, where the model is not certain."""
     nudged = rows.copy()
     nudged[:, free] += 1e-5 * (np.median(rows, axis=0) - rows)[:, free]

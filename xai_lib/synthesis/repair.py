@@ -3,9 +3,10 @@
 from typing import Literal
 
 import numpy as np
+from scipy.spatial import KDTree
 from scipy.stats import mode
 
-from xai_lib.synthesis.neighbours import nearest, regress
+from xai_lib.synthesis.regression import regress
 from xai_lib.tables.card import DataCard
 
 Repair = Literal["regression", "mean"]
@@ -21,7 +22,7 @@ def repaired_values(
 ) -> np.ndarray:
     """For each feature, a value for each rejected row, learnt from its k nearest accepted rows."""
     queries, points = _as_points(rejected, card), _as_points(accepted, card)
-    neighbours = nearest(queries, points, min(k, len(accepted)))
+    neighbours = KDTree(points).query(queries, range(1, min(k, len(points)) + 1))[1]  # equation 8
     values = np.empty((len(features), len(rejected)))
     discrete = card.discrete[features]
     for i in np.flatnonzero(discrete):

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.storage import dump_document, open_document, write_whole
-from xai_lib.tables.cautions import cautions, is_name_tag
+from xai_lib.tables.cautions import cautions, is_text_identifier
 from xai_lib.tables.feature import Feature, Value, in_order, plain
 from xai_lib.tables.schema import Schema, as_table
 from xai_lib.tables.summary import Summary, summarise
@@ -64,7 +64,7 @@ class DataCard:
         table = as_table(X).copy(deep=False)
         for caution in cautions(table):
             warnings.warn(caution, stacklevel=2)
-        for j in np.flatnonzero([is_name_tag(column) for _, column in table.items()]):
+        for j in np.flatnonzero([is_text_identifier(column) for _, column in table.items()]):
             table.isetitem(j, WITHHELD)
         bounds = cls.from_extremes(table if isinstance(X, pd.DataFrame) else table.to_numpy())
         rng = np.random.default_rng(random_state)

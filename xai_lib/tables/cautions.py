@@ -25,14 +25,16 @@ def cautions(table: pd.DataFrame) -> list[str]:
             found.setdefault(remark, []).append(repr(name))
     few = [f"There are only {len(table)} rows, so expect little to be certain."]
     listed = [f"{remark}: {_some_of(names)}." for remark, names in found.items()]
-    return few * (len(table) < FEW_ROWS) + listed
+    return few + listed if len(table) < FEW_ROWS else listed
 
 
 def features_and_labels(table: pd.DataFrame, target: str) -> tuple[pd.DataFrame, pd.Series]:
     """What a tree can be grown on: the rows that have a label, and no identifier."""
     X, y = table.drop(columns=target), table[target]
     notes = cautions(X)
-    if tags := [name for name in X if is_name_tag(X[name]) or _is_row_number(str(name), X[name])]:
+    if tags := [
+        name for name in X if is_text_identifier(X[name]) or _is_row_number(str(name), X[name])
+    ]:
         notes.append(f"The tree leaves out {_some_of([repr(name) for name in tags])}.")
     if y.hasnans:
         notes.append(f"Rows with no {target!r} are left out: {y.isna().sum():,} of {len(y):,}.")
@@ -48,7 +50,7 @@ def refuse_width(n_columns: int) -> None:
         raise ValueError(f"The table has {n_columns:,} columns; the limit is {MAX_COLUMNS:,}.")
 
 
-def is_name_tag(column: pd.Series) -> bool:
+def is_text_identifier(column: pd.Series) -> bool:
     """Text that differs in nearly every row: it tells rows apart, and says nothing of new ones."""
     return _is_text(column) and column.count() >= 20 and column.nunique() > 0.9 * column.count()
 
@@ -67,7 +69,7 @@ def _is_row_number(name: str, column: pd.Series) -> bool:
 def _remark(name: str, column: pd.Series) -> str:
     if not column.count():
         return "Every value is missing in"
-    if is_name_tag(column) or _is_row_number(name, column):
+    if is_text_identifier(column) or _is_row_number(name, column):
         return "This looks like an identifier"
     if _is_text(column) and (n := column.nunique()) > MAX_CATEGORIES:
         raise ValueError(f"Column {name!r} has {n:,} categories; the limit is {MAX_CATEGORIES:,}.")
@@ -76,4 +78,5 @@ def _remark(name: str, column: pd.Series) -> str:
 
 
 def _some_of(names: list[str]) -> str:
-    return ", ".join(names[:8]) + f" and {len(names) - 8} more" * (len(names) > 8)
+    listed = ", ".join(names[:8])
+    return f"{listed} and {len(names) - 8} more" if len(names) > 8 else listed

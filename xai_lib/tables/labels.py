@@ -30,3 +30,8 @@ def encode_labels(y: Any) -> tuple[np.ndarray, np.ndarray]:
     classes = np.array(in_order(found), dtype=y.dtype)
     rank = {label: position for position, label in enumerate(classes)}
     return classes, np.array([rank[label] for label in found], dtype=np.intp)[positions]
+
+
+def require_a_label_per_row(codes: np.ndarray, labels: np.ndarray) -> None:
+    if len(codes) != len(labels):
+        raise ValueError(f"X has {len(codes):,} rows, but y has {len(labels):,} labels.")

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import fetch_openml, get_data_home
 
+from xai_lib.arguments import require_choice
 from xai_lib.locations import DATA
 from xai_lib.storage import draft_of
-from xai_lib.tables.estimator import require_choice
 from xai_lib.tables.files import read_numeric_table
 
 LEAST_CLASS_SHARE = 0.15

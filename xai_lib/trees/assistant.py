@@ -1,16 +1,20 @@
 """ASSISTANT, reconstructed: ID3 with binary tests, unknown values, pruning and NULL leaves."""
 
+from functools import partial
 from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 
-from xai_lib.tables.estimator import require_choice, require_count, require_share
+from xai_lib.arguments import require_choice, require_count, require_share
+from xai_lib.trees.bins import Bins, by_intervals, by_value
+from xai_lib.trees.criteria import ENTROPY
 from xai_lib.trees.estimator import TreeClassifier
-from xai_lib.trees.null_leaves import Draft, Finisher
-from xai_lib.trees.subsets import TIE
+from xai_lib.trees.node import Node
+from xai_lib.trees.null_leaves import Branching, Path
+from xai_lib.trees.splits import SUBSETS, TIE, best_split
 from xai_lib.trees.tree import Tree, refuse_depth
-from xai_lib.trees.weighted import Part, WeightedExamples
+from xai_lib.trees.unknowns import Part, divide
 
 MAX_INTERVALS = 1_000
 
@@ -47,25 +51,32 @@ class AssistantClassifier(TreeClassifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         self._check_parameters()
-        codes, labels = self._learn_table(X, y)
-        examples = WeightedExamples(codes, labels, self.schema_, self.intervals)
-        draft = self._grow(examples, examples.everything())
+        examples, n = self._examples(X, y), self.intervals
+        binning = partial(by_intervals, n_intervals=n) if n else by_value
+        branching = Branching(examples, Bins(examples.codes, self.schema_, binning), not n)
+        rows = np.arange(len(examples), dtype=np.uint32)
+        root = self._grow(branching, Part(rows, examples.answers, np.ones(len(rows))), {})
         if self.prune:
-            post_prune(draft)
-        self.tree_ = Tree(Finisher(examples).finish(draft, {}), self.schema_, self.classes_)
+            post_prune(root)
+        self.tree_ = Tree(root, self.schema_, self.classes_)
         return self
 
-    def _grow(self, examples: WeightedExamples, part: Part, depth: int = 0) -> Draft:
+    def _grow(self, branching: Branching, part: Part, path: Path, depth: int = 0) -> Node:
         refuse_depth(depth)
-        counts = part.counts.tolist()
-        too_few = sum(counts) < self.min_examples - TIE
-        if too_few or max(counts) / sum(counts) >= self.max_majority or depth == self.max_depth:
-            return Draft(part.counts)
-        split = examples.best_split(part)
+        target, bins = branching.examples.target, branching.bins
+        node = Node(target, target.statistics(part.labels, part.weights))
+        too_few = node.n_rows < self.min_examples - TIE
+        if too_few or node.shares.max() >= self.max_majority or depth == self.max_depth:
+            return node
+        contributions = target.contributions(part.labels, part.weights)
+        split = best_split(bins, part.rows, contributions, ENTROPY, SUBSETS)
         if split is None or split.gain < self.min_gain - TIE:
-            return Draft(part.counts)
-        children = [self._grow(examples, half, depth + 1) for half in examples.divide(part, split)]
-        return Draft(part.counts, split, children)
+            return node
+        test, paths = branching.test(split, path)
+        halves = zip(divide(part, split, bins), paths[:2], strict=True)
+        children = [self._grow(branching, *half, depth + 1) for half in halves]
+        children += map(branching.null_leaf, paths[2:])
+        return Node(target, node.stats, test, children, otherwise="share")
 
     def _check_parameters(self) -> None:
         if self.intervals is not None:
@@ -87,13 +98,12 @@ def expected_error(counts: np.ndarray) -> float:
     return (N - n + k - 1) / (N + k)
 
 
-def post_prune(node: Draft) -> float:
+def post_prune(node: Node) -> float:
     """Make a leaf of each node that expects no more error than its children. Returns its error."""
     as_leaf = expected_error(node.counts)
     if not node.children:
         return as_leaf
-    as_test = sum(child.counts.sum() * post_prune(child) for child in node.children)
-    as_test /= node.counts.sum()
+    as_test = sum(child.n_rows * post_prune(child) for child in node.children) / node.n_rows
     if as_leaf <= as_test + TIE:
-        node.split, node.children = None, ()
+        node.test, node.children = None, ()
     return min(as_leaf, as_test)

@@ -1,148 +1,80 @@
-"""Rows with each value cut down to one byte, so that the best test is found by counting."""
+"""Each value of a table as the number of its bin, so that tests are found by counting."""
+
+import math
+from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 from numba import njit
 
+from xai_lib.tables.feature import Feature
 from xai_lib.tables.schema import Schema
-from xai_lib.trees.node import Test, ValueTest
 
-N_BINS = 128
-MISSING = N_BINS - 1  # also holds the rarest categories of a column that has too many
+MISSING = 0  # this bin also holds the categories that have none of their own
+MOST_BINS = 127  # of `by_quantiles`
 
-
-class BinTest(ValueTest):
-    """A test of binned values: bin b takes branch `sides[b]`."""
-
-    def __init__(self, feature: int, sides: np.ndarray) -> None:
-        super().__init__(feature, ())
-        self.sides = sides
+Binning = Callable[[np.ndarray, Feature], np.ndarray]  # known values -> each bin's greatest
 
 
-class BinnedRows:
-    """A number's bins are in order, and hold about as many rows each. A category has its own."""
+def by_value(known: np.ndarray, feature: Feature) -> np.ndarray:
+    if feature.is_discrete:
+        return np.arange(float(len(feature.categories)))
+    return np.sort(pd.unique(known))
 
-    def __init__(
-        self, codes: np.ndarray, labels: np.ndarray, n_classes: int, schema: Schema
-    ) -> None:
-        self.labels, self.n_classes = labels.astype(np.int16), n_classes
+
+def by_quantiles(known: np.ndarray, feature: Feature) -> np.ndarray:
+    """A number's bins hold about as many rows each. The commonest categories have one each."""
+    values, counts = np.unique(known, return_counts=True)
+    if feature.is_discrete or len(values) <= MOST_BINS:
+        return np.sort(values[np.argsort(-counts, kind="stable")[:MOST_BINS]])
+    # Capped, so that one very common value, such as 0, does not use up most of the bins.
+    below = counts.clip(max=max(1, counts.sum() // (MOST_BINS + 1))).cumsum()
+    return np.unique(values[below.searchsorted(np.linspace(0, below[-1], MOST_BINS + 1)[1:])])
+
+
+def by_intervals(known: np.ndarray, feature: Feature, n_intervals: int) -> np.ndarray:
+    """Equal intervals, whose edges are rounded to four digits of the range."""
+    if feature.is_discrete:
+        return by_value(known, feature)
+    if not len(known) or known.min() == known.max():
+        return np.array([np.inf])
+    digits = 3 - math.floor(math.log10(known.max() - known.min()))
+    edges = np.linspace(known.min(), known.max(), n_intervals + 1)[1:-1]
+    return np.unique([*(round(edge, digits) for edge in edges.tolist()), np.inf])
+
+
+class Bins:
+    """`numbers[j, row]` is a cell's bin, and `values[j][bin]` the greatest value of that bin."""
+
+    def __init__(self, codes: np.ndarray, schema: Schema, binning: Binning = by_value) -> None:
+        columns = list(zip(codes.T, schema.features, strict=True))
+        self.values = [np.append(np.nan, binning(c[~np.isnan(c)], f)) for c, f in columns]
+        self.sizes = np.array([len(values) for values in self.values])
         self.ordered = np.array([not feature.is_discrete for feature in schema.features])
-        self.bins = np.empty(codes.T.shape, dtype=np.uint8)
-        for j, column in enumerate(codes.T):
-            self.bins[j] = _cut(column) if self.ordered[j] else _commonest(column)
+        self.numbers = np.empty(codes.T.shape, np.uint8 if self.sizes.max() <= 256 else np.uint32)
+        for j, (column, feature) in enumerate(columns):
+            found = (self.values[j][1:].searchsorted(column) + 1) % self.sizes[j]  # NaN sorts last
+            if feature.is_discrete:
+                found[self.values[j][found] != column] = MISSING
+            self.numbers[j] = found
 
-    def counts(self, rows: np.ndarray) -> np.ndarray:
-        return np.bincount(self.labels.take(rows), minlength=self.n_classes)
+    def halves(self, rows: np.ndarray, feature: int, sides: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The rows of branch 0 and of branch 1, given each bin's branch."""
+        return _halves(self.numbers[feature], rows, sides)
 
-    def divide(self, rows: np.ndarray, test: Test | None) -> tuple[np.ndarray, np.ndarray]:
-        assert isinstance(test, BinTest)
-        return _divide(self.bins[test.feature], rows, test.sides)
-
-    def best_test(
-        self, rows: np.ndarray, labels: np.ndarray, features: np.ndarray, by_errors: bool
-    ) -> BinTest | None:
-        """The test that leaves the fewest errors, or else the least Gini impurity."""
-        feature, sides = _best_test(self.bins, self.ordered, features, rows, labels, by_errors)
-        return None if feature < 0 else BinTest(feature, sides)
-
-
-def _cut(column: np.ndarray) -> np.ndarray:
-    missing = np.isnan(column)
-    values, counts = np.unique(column[~missing], return_counts=True)
-    if len(values) > MISSING:
-        # Capped, so that one very common value, such as 0, does not use up most of the bins.
-        below = counts.clip(max=max(1, counts.sum() // N_BINS)).cumsum()
-        values = np.unique(values[below.searchsorted(np.linspace(0, below[-1], N_BINS)[1:])])
-    return np.where(missing, MISSING, values.searchsorted(column))
-
-
-def _commonest(column: np.ndarray) -> np.ndarray:
-    positions = np.nan_to_num(column, nan=-1).astype(int) + 1
-    counts = np.bincount(positions)
-    kept = np.argsort(-counts[1:], kind="stable")[:MISSING]
-    bin_of = np.full(len(counts), MISSING)
-    bin_of[kept + 1] = np.arange(len(kept))
-    return bin_of[positions]
+    def groups(self, rows: np.ndarray, feature: int, bins: np.ndarray) -> list[np.ndarray]:
+        """The rows of each of these bins."""
+        column = self.numbers[feature, rows]
+        if len(bins) <= 8:
+            return [rows[column == number] for number in bins.tolist()]
+        order = column.argsort(kind="stable")
+        return np.split(rows[order], column[order].searchsorted(bins))[1:]
 
 
 @njit(cache=True)
-def _divide(
-    column: np.ndarray, rows: np.ndarray, sides: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _halves(column: np.ndarray, rows: np.ndarray, sides: np.ndarray) -> tuple[np.ndarray, ...]:
     first, second, n_second = np.empty_like(rows), np.empty_like(rows), 0
     for i, row in enumerate(rows):  # written to both and kept in one: no branch to mispredict
         first[i - n_second] = second[n_second] = row
         n_second += sides[column[row]]
     return first[: len(rows) - n_second], second[:n_second]
-
-
-@njit(cache=True)
-def _best_test(
-    bins: np.ndarray,
-    ordered: np.ndarray,
-    features: np.ndarray,
-    rows: np.ndarray,
-    labels: np.ndarray,
-    by_errors: bool,
-) -> tuple[int, np.ndarray]:
-    total = np.zeros(labels.max() + 1)
-    for i in range(len(rows)):
-        total[labels[i]] += 1
-    tally, sides = np.empty((N_BINS, len(total))), np.zeros(N_BINS, np.uint8)
-    best, most = -1, _purity(total, total, by_errors)
-    for feature in features:
-        column = bins[feature]
-        tally[:] = 0.0
-        for i, row in enumerate(rows):
-            tally[column[row], labels[i]] += 1
-        order = _line_up(tally, ordered[feature], int(total.argmax()))
-        for missing_side in range(1, -1 if tally[MISSING].any() else 0, -1):
-            first = tally[MISSING] * (1 - missing_side)
-            for n_first, b in enumerate(order):
-                for c in range(len(total)):
-                    first[c] += tally[b, c]
-                purity = _purity(first, total, by_errors)
-                if purity > most * (1 + 1e-12):
-                    best, most, cut, side = feature, purity, n_first + 1, missing_side
-        if best == feature:
-            _write_sides(sides, order, cut, ordered[feature])
-            sides[MISSING] = side
-    return best, sides
-
-
-@njit(cache=True)
-def _line_up(tally: np.ndarray, ordered: bool, main_class: int) -> np.ndarray:
-    """The bins that hold rows. Categories are put in order of their share of one class."""
-    order, keys, n = np.empty(MISSING, np.intp), np.empty(MISSING), 0
-    for b in range(MISSING):
-        weight = 0.0
-        for c in range(tally.shape[1]):
-            weight += tally[b, c]
-        if weight > 0:
-            key, place = b if ordered else tally[b, main_class] / weight, n
-            while place and keys[place - 1] > key:
-                order[place], keys[place] = order[place - 1], keys[place - 1]
-                place -= 1
-            order[place], keys[place], n = b, key, n + 1
-    return order[:n]
-
-
-@njit(cache=True)
-def _write_sides(sides: np.ndarray, order: np.ndarray, cut: int, ordered: bool) -> None:
-    last = (order[cut - 1] + order[cut] - 1) // 2 if cut < len(order) else MISSING
-    for b in range(MISSING):
-        sides[b] = ordered and b > last
-    for place, b in enumerate(order):
-        sides[b] = place >= cut
-
-
-@njit(cache=True, inline="always")
-def _purity(first: np.ndarray, total: np.ndarray, by_errors: bool) -> float:
-    """The rows that two leaves get right: by their majority, or by guessing as the rows fall."""
-    n_a = n_b = top_a = top_b = squares_a = squares_b = 0.0
-    for c in range(len(total)):
-        a, b = first[c], total[c] - first[c]
-        n_a, top_a, squares_a = n_a + a, max(top_a, a), squares_a + a * a
-        n_b, top_b, squares_b = n_b + b, max(top_b, b), squares_b + b * b
-    if by_errors:
-        return top_a + top_b
-    return squares_a / max(n_a, 1e-9) + squares_b / max(n_b, 1e-9)

@@ -8,13 +8,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from xai_lib.tables.feature import Feature
 from xai_lib.tables.schema import Schema
-from xai_lib.trees.node import Node, ThresholdTest
-from xai_lib.trees.tree import Tree
+from xai_lib.trees.node import Node
+from xai_lib.trees.targets import Classes
+from xai_lib.trees.tests import ThresholdTest
 
 _LEAF = -1
 
 
-def convert(model: Any, schema: Schema | None) -> Tree:
+def convert(model: Any, schema: Schema | None) -> tuple[Node, Schema, np.ndarray]:
     if not isinstance(model, DecisionTreeClassifier):
         raise TypeError(f"Expected a DecisionTreeClassifier, not a {type(model).__name__}.")
     check_is_fitted(model)
@@ -24,15 +25,14 @@ def convert(model: Any, schema: Schema | None) -> Tree:
     shares = source.value[:, 0, :]
     counts = np.round(shares * source.weighted_n_node_samples[:, None], 9)
     # The model's own shares are kept: recomputed from counts, a tie could break the other way.
-    nodes = [
-        Node(count, estimate=share) for count, share in zip(counts, shares.copy(), strict=True)
-    ]
+    target, pairs = Classes(len(model.classes_)), zip(counts, shares.copy(), strict=True)
+    nodes = [Node(target, count, override=share) for count, share in pairs]
     for i in np.flatnonzero(source.children_left != _LEAF):
         threshold = _last_float32(source.threshold[i])
         nodes[i].test = ThresholdTest(int(source.feature[i]), threshold, float32=True)
         nodes[i].children = [nodes[source.children_left[i]], nodes[source.children_right[i]]]
         nodes[i].otherwise = 0 if source.missing_go_to_left[i] else 1
-    return Tree(nodes[0], _schema_for(model, schema), model.classes_)
+    return nodes[0], _schema_for(model, schema), model.classes_
 
 
 def _last_float32(threshold: float) -> float:

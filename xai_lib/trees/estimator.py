@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from xai_lib.tables.estimator import TableClassifier
+from xai_lib.tables.classifier import TableClassifier
+from xai_lib.trees.examples import Examples
+from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
 
@@ -13,8 +15,12 @@ class TreeClassifier(TableClassifier):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         codes = self._encode(X)
-        return self.tree_._shares(codes)
+        return self.tree_._predictions(codes)
 
     def predict(self, X: Any) -> np.ndarray:
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likeliest]
+        codes = self._encode(X)
+        return self.tree_._answers(codes)
+
+    def _examples(self, X: Any, y: Any) -> Examples:
+        codes, labels = self._learn_table(X, y)
+        return Examples(self.schema_, codes, Classes(len(self.classes_)), labels)

@@ -1,33 +1,35 @@
 """ID3 (Quinlan 1986): ask the question with the highest information gain, then recurse."""
 
-import gc
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
 
-from xai_lib.tables.estimator import require_count
+from xai_lib.arguments import require_count
 from xai_lib.tables.schema import Schema
+from xai_lib.trees.bins import Bins
+from xai_lib.trees.criteria import ENTROPY
 from xai_lib.trees.estimator import TreeClassifier
 from xai_lib.trees.examples import Examples
-from xai_lib.trees.node import Node, ValueTest
-from xai_lib.trees.tree import Tree, refuse_depth
+from xai_lib.trees.node import Node
+from xai_lib.trees.splits import MULTIWAY, best_split
+from xai_lib.trees.tests import ValueTest
+from xai_lib.trees.tree import MAX_DEPTH, Tree
 
 
-def grow(examples: Examples, rows: np.ndarray, max_depth: int | None, depth: int = 0) -> Node:
+def grow(examples: Examples, bins: Bins, rows: np.ndarray, questions_left: int) -> Node:
     """The ID3 tree for some rows of the examples."""
-    refuse_depth(depth)
-    counts = examples.class_counts(rows)
-    if np.count_nonzero(counts) == 1 or depth == max_depth:
-        return Node(counts)  # one class is left, or we may ask no more
-    feature = examples.best_question(rows)
-    if feature is None:
-        return Node(counts)  # no question tells these rows apart
-    answers, groups = examples.split(rows, feature)
-    children = [grow(examples, group, max_depth, depth + 1) for group in groups]
-    return Node(counts, ValueTest(feature, answers), children)
+    node = examples.leaf(rows)
+    if np.count_nonzero(node.counts) == 1 or questions_left == 0:
+        return node  # one class is left, or we may ask no more
+    best = best_split(bins, rows, examples.contributions(rows), ENTROPY, MULTIWAY)
+    if best is None:
+        return node  # no question tells these rows apart
+    answers = bins.values[best.feature][best.bins].tolist()
+    groups = bins.groups(rows, best.feature, best.bins)
+    node.test = ValueTest(best.feature, tuple((answer,) for answer in answers))
+    node.children = [grow(examples, bins, group, questions_left - 1) for group in groups]
+    return node
 
 
 class ID3Classifier(TreeClassifier):
@@ -47,33 +49,18 @@ class ID3Classifier(TreeClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         if self.max_depth is not None:
             require_count("max_depth", self.max_depth, 0)
-        codes, labels = self._learn_table(X, y)
-        examples = Examples(codes, labels, len(self.classes_))
-        _warn_of_measurements(self.schema_, examples)
-        with _collector_paused():
-            root = grow(examples, np.arange(len(labels)), self.max_depth)
-            self.tree_ = Tree(root, self.schema_, self.classes_)
+        examples = self._examples(X, y)
+        bins = Bins(examples.codes, self.schema_)
+        _warn_of_measurements(self.schema_, bins)
+        too_deep = MAX_DEPTH + 1  # which `Tree` refuses
+        depth = too_deep if self.max_depth is None else min(self.max_depth, too_deep)
+        root = grow(examples, bins, np.arange(len(examples), dtype=np.uint32), depth)
+        self.tree_ = Tree(root, self.schema_, self.classes_)
         return self
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A tree has no reference cycles, yet searching it for some takes a third of a large fit."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
-def _warn_of_measurements(schema: Schema, examples: Examples) -> None:
-    continuous = [
-        feature.name
-        for feature, answers in zip(schema.features, examples.answers, strict=True)
-        if not feature.is_discrete and len(answers) > 20
-    ]
+def _warn_of_measurements(schema: Schema, bins: Bins) -> None:
+    continuous = [schema.names[j] for j in np.flatnonzero(bins.ordered & (bins.sizes - 1 > 20))]
     if continuous:
         warnings.warn(
             f"ID3 gives every distinct value its own branch, and these columns look continuous: "

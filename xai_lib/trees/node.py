@@ -1,113 +1,83 @@
-"""The parts of a tree: nodes, and the tests that they put to a row."""
+"""A node of a tree."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 
-NO_BRANCH = -1
-LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
-
-
-@dataclass(slots=True)
-class ThresholdTest:
-    """Branch 0 takes values up to the threshold, and branch 1 those above it."""
-
-    feature: int
-    threshold: float
-    float32: bool = False  # round each value to single precision first, as scikit-learn does
-
-    @property
-    def n_branches(self) -> int:
-        return 2
-
-    @property
-    def asks_if_missing(self) -> bool:
-        """Every known value takes branch 0."""
-        return self.float32 and self.threshold >= LARGEST_FLOAT32
-
-    def branches(self, values: np.ndarray) -> np.ndarray:
-        if self.float32:
-            with np.errstate(over="ignore"):
-                values = values.astype(np.float32).astype(float)
-        return np.where(np.isnan(values), NO_BRANCH, values > self.threshold)
-
-
-@dataclass(slots=True)
-class ValueTest:
-    """Branch i takes the values in group i: one value each in ID3, a set in ASSISTANT."""
-
-    feature: int
-    groups: Sequence[Sequence[float]]
-
-    @property
-    def n_branches(self) -> int:
-        return len(self.groups)
-
-    def branches(self, values: np.ndarray) -> np.ndarray:
-        listed = np.concatenate(self.groups)
-        branch = np.repeat(np.arange(len(self.groups)), [len(group) for group in self.groups])
-        order = np.argsort(listed)
-        nearest = order[np.searchsorted(listed, values, sorter=order).clip(max=len(listed) - 1)]
-        return np.where(listed[nearest] == values, branch[nearest], NO_BRANCH)
-
-
-@dataclass(slots=True)
-class IntervalTest:
-    """The edges cut a number into intervals, and interval i takes branch `leads_to[i]`."""
-
-    feature: int
-    edges: Sequence[float]
-    leads_to: Sequence[int]
-
-    @property
-    def n_branches(self) -> int:
-        return max(self.leads_to) + 1
-
-    def branches(self, values: np.ndarray) -> np.ndarray:
-        known = np.take(self.leads_to, np.searchsorted(self.edges, values))
-        return np.where(np.isnan(values), NO_BRANCH, known)
-
-
-Test = ThresholdTest | ValueTest | IntervalTest
+from xai_lib.trees.conditions import Condition
+from xai_lib.trees.targets import Target
+from xai_lib.trees.tests import Question, Test
 
 
 @dataclass(slots=True, eq=False)
 class Node:
     """A leaf, or a test with one child for each branch.
 
-    `counts` holds the training rows of each class. `otherwise` says what happens to a row whose
-    value is missing or has no branch: it takes the branch of that number, or it stops and gets
-    this node's answer, or it is shared among the branches as the training rows were.
-    `estimate` replaces the counts as the source of the answer; a NULL leaf has nothing else.
+    `stats` sums up the training rows, as the `target` defines. `otherwise` says what happens to a
+    row whose value is missing or has no branch: it takes the branch of that number, or it stops
+    and gets this node's answer, or it is shared among the branches as the training rows were.
+    `override` is a prediction that does not follow from `stats`; a NULL leaf has nothing else.
     """
 
-    counts: np.ndarray
+    target: Target
+    stats: np.ndarray
     test: Test | None = None
     children: Sequence["Node"] = ()
     otherwise: int | Literal["stop", "share"] = "stop"
-    estimate: np.ndarray | None = None
+    override: np.ndarray | None = None
 
-    def sides(self, codes: np.ndarray) -> np.ndarray:
-        """The branch of each encoded row, at a node that names one for missing values."""
+    def walk(self) -> Iterator[tuple["Node", int]]:
+        waiting = [(self, 0)]
+        while waiting:
+            node, depth = waiting.pop()
+            yield node, depth
+            if node.children:
+                waiting += [(child, depth + 1) for child in reversed(node.children)]
+
+    def leaves(self) -> list["Node"]:
+        return [node for node, _ in self.walk() if not node.children]
+
+    def as_leaf(self) -> "Node":
+        return Node(self.target, self.stats, override=self.override)
+
+    def with_children(self, children: Sequence["Node"]) -> "Node":
+        return Node(self.target, self.stats, self.test, children, self.otherwise, self.override)
+
+    def conditions(self) -> list[Condition]:
+        """What a row must satisfy to take each branch."""
+        own = self.test.conditions() if self.test else []
+        return [replace(c, missing=True) if i == self.otherwise else c for i, c in enumerate(own)]
+
+    @property
+    def question(self) -> Question:
         assert self.test is not None and isinstance(self.otherwise, int)
-        branches = self.test.branches(codes[:, self.test.feature])
-        return np.where(branches == NO_BRANCH, self.otherwise, branches)
+        return Question(self.test, self.otherwise)
 
     @property
     def n_rows(self) -> float:
-        return float(self.counts.sum())
+        return self.target.n_rows(self.stats)
 
     @property
     def is_null(self) -> bool:
-        return not self.counts.any()
+        return not self.n_rows
 
     @property
-    def shares(self) -> np.ndarray:
-        return self.counts / self.n_rows if self.estimate is None else self.estimate
+    def prediction(self) -> np.ndarray:
+        return self.target.prediction(self.stats) if self.override is None else self.override
 
     @property
-    def label(self) -> int:
-        """The position of the likeliest class. A tie goes to the earlier class."""
-        return int(self.shares.argmax())
+    def answer(self) -> Any:
+        return self.target.answer(self.prediction)
+
+    @property
+    def loss(self) -> float:
+        """On its training rows, if it were a leaf."""
+        return 0.0 if self.is_null else self.target.loss(self.stats, self.answer)
+
+    # The same things, as a tree of classes calls them.
+    counts = property(lambda node: node.stats)
+    shares = prediction
+    label = property(lambda node: int(node.answer))
+    estimate = property(lambda node: node.override)

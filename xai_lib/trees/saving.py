@@ -1,27 +1,27 @@
 """A tree as versioned JSON. Nodes are a flat list, parents before their children."""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from xai_lib.storage import dump_document, open_document
 from xai_lib.tables.feature import plain
 from xai_lib.tables.schema import Schema
-from xai_lib.trees.node import IntervalTest, Node, Test, ThresholdTest, ValueTest
+from xai_lib.trees import tests
+from xai_lib.trees.node import Node
+from xai_lib.trees.targets import Classes, Target
 
-if TYPE_CHECKING:
-    from xai_lib.trees.tree import Tree
-
-VERSION = 1
+VERSION = 2
+Records = list[dict[str, Any]]
 
 
-def to_json(tree: "Tree") -> str:
+def to_json(root: Node, schema: Schema, classes: np.ndarray) -> str:
     body = {
-        "schema": tree.schema.to_dict(),
-        "classes": [plain(label) for label in tree.classes],
-        "class_type": tree.classes.dtype.str,
-        "nodes": flatten(tree),
+        "schema": schema.to_dict(),
+        "target": tests.to_dict(root.target),
+        "classes": [plain(label) for label in classes],
+        "class_type": classes.dtype.str,
+        "nodes": flatten(root),
     }
     return dump_document("tree", VERSION, body)
 
@@ -30,30 +30,41 @@ def from_json(text: str | bytes) -> tuple[Node, Schema, np.ndarray]:
     with open_document(text, "tree", VERSION) as saved:
         schema = Schema.from_dict(saved["schema"])
         classes = np.array(saved["classes"], dtype=saved["class_type"])
-        return nest(saved["nodes"], schema, len(classes)), schema, classes
+        nodes = from_version_1(saved["nodes"]) if saved["version"] == 1 else saved["nodes"]
+        return nest(nodes, schema, Classes(len(classes))), schema, classes
 
 
-def flatten(tree: "Tree") -> list[dict[str, Any]]:
+def from_version_1(records: Records) -> Records:
+    """Version 1 had only classes, called two keys otherwise, and did not name a test's kind."""
+    keys = {"counts": "stats", "estimate": "override"}
+    kinds = {"threshold": "threshold", "edges": "intervals", "groups": "values"}
+    renamed = [{keys.get(key, key): value for key, value in r.items()} for r in records]
+    for test in (record["test"] for record in renamed if "test" in record):
+        test["kind"] = next((kind for key, kind in kinds.items() if key in test), None)
+    return renamed
+
+
+def flatten(root: Node) -> Records:
     records = []
-    for node, _ in tree.walk():
-        record: dict[str, Any] = {"counts": node.counts.tolist()}
-        if node.estimate is not None:
-            record["estimate"] = node.estimate.tolist()
+    for node, _ in root.walk():
+        record: dict[str, Any] = {"stats": node.stats.tolist()}
+        if node.override is not None:
+            record["override"] = node.override.tolist()
         if node.test is not None:
-            record |= {"test": asdict(node.test), "otherwise": node.otherwise}
+            record |= {"test": tests.to_dict(node.test), "otherwise": node.otherwise}
         records.append(record)
     return records
 
 
-def nest(records: list[dict[str, Any]], schema: Schema, n_classes: int) -> Node:
+def nest(records: Records, schema: Schema, target: Target) -> Node:
     """Undo `flatten`. Read backwards, a node's children are the last subtrees to be finished."""
     finished: list[Node] = []
     for record in reversed(records):
-        node = Node(_per_class(record["counts"], n_classes))
-        if "estimate" in record or node.is_null:
-            node.estimate = _per_class(record["estimate"], n_classes)
+        node = Node(target, _fitting(record["stats"], target))
+        if "override" in record or node.is_null:
+            node.override = _fitting(record["override"], target)
         if "test" in record:
-            node.test, node.otherwise = _test(record["test"], schema), record["otherwise"]
+            node.test, node.otherwise = tests.from_dict(record["test"], schema), record["otherwise"]
             if node.otherwise not in ("stop", "share", *range(node.test.n_branches)):
                 raise ValueError(f"missing values are sent to the unknown {node.otherwise!r}.")
             if len(finished) < node.test.n_branches:
@@ -65,28 +76,8 @@ def nest(records: list[dict[str, Any]], schema: Schema, n_classes: int) -> Node:
     return finished[0]
 
 
-def _per_class(values: list[float], n_classes: int) -> np.ndarray:
+def _fitting(values: list[float], target: Target) -> np.ndarray:
     array = np.array(values)
-    if array.shape != (n_classes,) or not (np.isfinite(array) & (array >= 0)).all():
-        raise ValueError("a node does not have one count for each class.")
+    if array.shape != (target.width,) or not (np.isfinite(array).all() and target.can_be(array)):
+        raise ValueError("a node's statistics do not fit what the tree predicts.")
     return array
-
-
-def _test(saved: dict[str, Any], schema: Schema) -> Test:
-    if not isinstance(saved["feature"], int) or saved["feature"] not in range(len(schema)):
-        raise ValueError(f"a test asks about the unknown column {saved['feature']!r}.")
-    if "threshold" in saved:
-        return ThresholdTest(saved["feature"], float(saved["threshold"]), bool(saved["float32"]))
-    if "edges" in saved:
-        edges, leads_to = list(map(float, saved["edges"])), list(map(int, saved["leads_to"]))
-        if edges != sorted(edges) or len(leads_to) != len(edges) + 1 or min(leads_to) < 0:
-            raise ValueError("a test's intervals do not fit its branches.")
-        return IntervalTest(saved["feature"], edges, leads_to)
-    groups = [[float(value) for value in group] for group in saved["groups"]]
-    feature = schema.features[saved["feature"]]
-    if not any(groups):
-        raise ValueError(f"a test of {feature.name!r} has no values.")
-    values = np.concatenate(groups)
-    if feature.is_discrete and (values.min() < 0 or values.max() >= len(feature.categories)):
-        raise ValueError(f"a test of {feature.name!r} names an unknown category.")
-    return ValueTest(saved["feature"], groups)

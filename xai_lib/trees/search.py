@@ -1,4 +1,4 @@
-"""A search for the tree of fewest errors under a leaf budget.
+"""A search for the tree of least loss under a leaf budget.
 
 Three moves take turns. `grow` adds tests greedily. `best_pruning` keeps the best leaves that the
 budget allows. `polish` chooses each test again for the subtrees that now hang below it (tree
@@ -10,26 +10,28 @@ from itertools import count
 
 import numpy as np
 
-from xai_lib.trees.bins import BinnedRows
-from xai_lib.trees.budget import best_pruning
+from xai_lib.trees.binned import BinnedExamples
+from xai_lib.trees.examples import Examples
 from xai_lib.trees.node import Node
+from xai_lib.trees.pruning import best_pruning
 
-LEAF_COST = 0.001  # a leaf must mend this share of the errors that one leaf alone would make
+LEAF_COST = 0.001  # a leaf must save this share of the loss that one leaf alone would have
 N_STARTS, ROWS_TO_START = 5, 25_000
 TRIES_PER_START, LAST_TRIES = 8, 25
-GLANCE = 5_000  # rows that are enough to choose a test which will be polished anyway
+ROWS_TO_GROW = 5_000  # enough to choose a test which will be polished anyway
 
 
 class Search:
-    """Its nodes hold a `BinTest` in place of a test; `finishing` makes a Tree of the result."""
+    """Its thresholds lie at the ends of bins; `finishing` moves them to the best short numbers."""
 
-    def __init__(self, data: BinnedRows, features: np.ndarray, rng: np.random.Generator) -> None:
-        self.data, self.features, self.rng = data, features, rng
-        self.rows = np.arange(len(data.labels), dtype=np.uint32)
+    def __init__(self, examples: Examples, features: np.ndarray, rng: np.random.Generator) -> None:
+        self.examples, self.features, self.rng = examples, features, rng
+        self.data = BinnedExamples(examples)
+        self.rows = np.arange(len(examples), dtype=np.uint32)
 
     def best_tree(self, max_leaves: int) -> Node:
         """Make several starts on a part of the rows, and go on from the best with all of them."""
-        part = self.rows[:: 1 + len(self.rows) // ROWS_TO_START]
+        part = at_most(ROWS_TO_START, self.rows)
         firsts = [self.features, *(self.some_of(self.features) for _ in range(N_STARTS - 1))]
         starts = [self.start(part, max_leaves, first) for first in firsts]
         starts = [self.improve(tree, part, max_leaves, TRIES_PER_START) for tree in starts]
@@ -42,7 +44,7 @@ class Search:
     def improve(self, best: Node, rows: np.ndarray, max_leaves: int, n_tries: int) -> Node:
         """Rebuild one part of the tree at a time, and keep what helps."""
         for _ in range(n_tries):
-            tests = [node for node in walk(best) if node.children] or [best]
+            tests = [node for node, _ in best.walk() if node.children] or [best]
             sizes = np.array([node.n_rows for node in tests])
             part = tests[self.rng.choice(len(tests), p=sizes / sizes.sum())]
             tried = self.shrink(self.rebuild(best, rows, part), rows, max_leaves)
@@ -54,7 +56,7 @@ class Search:
 
     def shrink(self, tree: Node, rows: np.ndarray, max_leaves: int) -> Node:
         """Polish and prune in turn, down to the budget."""
-        size = n_leaves(tree)
+        size = len(tree.leaves())
         while True:
             size = max(max_leaves, int(size * 0.6))
             tree = self.polish(best_pruning(tree, size, leaf_cost(tree)), rows)
@@ -65,71 +67,54 @@ class Search:
     def rebuild(self, node: Node, rows: np.ndarray, part: Node) -> Node:
         """Grow `part` afresh from another first question, and offer every other leaf a test."""
         if node is part:
-            return self.grow(rows, 2 * n_leaves(node) + 2, self.some_of(self.features))
+            return self.grow(rows, 2 * len(node.leaves()) + 2, self.some_of(self.features))
         if not node.children:
             return self.grow(rows, 2)
-        halves = zip(node.children, self.data.divide(rows, node.test), strict=True)
-        return Node(node.counts, node.test, [self.rebuild(*half, part) for half in halves])
+        halves = zip(node.children, self.data.divide(rows, node.question), strict=True)
+        return node.with_children([self.rebuild(*half, part) for half in halves])
 
     def grow(self, rows: np.ndarray, size: int, first: np.ndarray | None = None) -> Node:
-        """Split the leaf with most errors by Gini impurity, until there are `size` leaves."""
-        root, turn = Node(self.data.counts(rows)), count()
-        waiting = [(-errors(root), next(turn), root, rows)]
+        """Split the leaf with the greatest loss by its impurity, until there are `size` leaves."""
+        root, turn = self.examples.leaf(rows), count()
+        waiting = [(-root.loss, next(turn), root, rows)]
         while waiting and size > 1 and waiting[0][0] < 0:
             *_, node, rows = heapq.heappop(waiting)
             features = first if node is root and first is not None else self.features
-            glance = rows[:: 1 + len(rows) // GLANCE]
-            if test := self.data.best_test(glance, self.data.labels[glance], features, False):
-                halves = self.data.divide(rows, test)
-                children = [Node(self.data.counts(half)) for half in halves]
-                node.test, node.children, size = test, children, size - 1
-                for child, half in zip(children, halves, strict=True):
-                    heapq.heappush(waiting, (-errors(child), next(turn), child, half))
+            if question := self.data.purest(at_most(ROWS_TO_GROW, rows), features):
+                node.test, node.otherwise = question
+                halves = self.data.divide(rows, node.question)
+                node.children, size = [self.examples.leaf(half) for half in halves], size - 1
+                for child, half in zip(node.children, halves, strict=True):
+                    heapq.heappush(waiting, (-child.loss, next(turn), child, half))
         return root
 
     def polish(self, node: Node, rows: np.ndarray) -> Node:
-        """Only rows that one subtree gets right and the other wrong care which way they go."""
+        """Choose this node's test again, for the subtrees that it has now. Then do theirs."""
         if not node.children:
-            return Node(self.data.counts(rows))
-        right = [self.is_right(child, rows) for child in node.children]
-        caring = right[0] != right[1]
-        cares, wishes = rows[caring], right[1][caring].astype(self.data.labels.dtype)
-        test = self.data.best_test(cares, wishes, self.features, True) if len(cares) else None
-        if test is None:  # one subtree does as well alone
-            return self.polish(node.children[int(wishes.sum() > len(wishes) / 2)], rows)
-        sent = test.sides[self.data.bins[test.feature, cares]]
-        swap = np.mean(sent == wishes) < 0.5
-        halves = zip(node.children[:: -1 if swap else 1], self.data.divide(rows, test), strict=True)
-        children = [self.polish(*half) for half in halves]
-        return Node(children[0].counts + children[1].counts, test, children)
+            return self.examples.leaf(rows)
+        first, second = node.children
+        saving = self.data.losses(first, rows) - self.data.losses(second, rows)
+        routing = self.data.best_routing(rows, saving, self.features)
+        if routing is None:  # one subtree does as well alone
+            return self.polish(second if saving.sum() > 0 else first, rows)
+        question, exchanged = routing
+        subtrees = (second, first) if exchanged else (first, second)
+        first, second = map(self.polish, subtrees, self.data.divide(rows, question))
+        stats = first.stats + second.stats
+        return Node(node.target, stats, question.test, [first, second], question.otherwise)
 
-    def is_right(self, node: Node, rows: np.ndarray) -> np.ndarray:
-        """Whether this subtree would give each row its label."""
-        said, waiting = np.empty_like(self.data.labels), [(node, rows)]
-        while waiting:
-            node, own = waiting.pop()
-            if node.children:
-                waiting += zip(node.children, self.data.divide(own, node.test), strict=True)
-            else:
-                said[own] = node.counts.argmax()
-        return said[rows] == self.data.labels[rows]
+
+def at_most(n_rows: int, rows: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(rows[:: 1 + len(rows) // n_rows])
 
 
 def cost(tree: Node) -> float:
-    return errors(tree) + leaf_cost(tree) * n_leaves(tree)
+    return loss(tree) + leaf_cost(tree) * len(tree.leaves())
 
 
 def leaf_cost(tree: Node) -> float:
-    return LEAF_COST * errors(Node(tree.counts))
+    return LEAF_COST * tree.loss
 
 
-def walk(node: Node) -> list[Node]:
-    return [node, *(below for child in node.children for below in walk(child))]
-
-
-def n_leaves(node: Node) -> int:
-    return sum(map(n_leaves, node.children)) or 1
-
-
-def errors(node: Node) -> float:
-    return sum(map(errors, node.children)) if node.children else node.n_rows - node.counts.max()
+def loss(tree: Node) -> float:
+    return sum(leaf.loss for leaf in tree.leaves())

@@ -1,67 +1,65 @@
-"""The best way to part a column's values in two. `counts[v, c]` is value v's weight in class c.
+"""The best way to part a column's values in two. `tally[v]` holds the statistics of value v's rows.
 
-Plain loops stand where NumPy would be shorter, since they compile several times faster.
+Each search returns the impurity left, and a 1 for each value of the first part. Impurities within
+`tie` of each other are equal. Plain loops compile several times faster than NumPy's short forms.
 """
 
 import numpy as np
 from numba import njit
 
-TIE = 1e-10  # bits; equal gains can differ by this much when summed in another order
+from xai_lib.trees.criteria import impurity_left
+
 ALL_SUBSETS_UP_TO = 12  # values
 
 
 @njit(cache=True)
-def _n_log_n(n: float) -> float:
-    return n * np.log2(n) if n > 1e-12 else 0.0
-
-
-@njit(cache=True)
-def entropy_left(first: np.ndarray, total: np.ndarray) -> float:
-    """The mean entropy of two groups, given the class counts of the first and of both."""
-    n_first = n = bits = 0.0
-    for c in range(len(total)):
-        n_first += first[c]
-        n += total[c]
-        bits -= _n_log_n(first[c]) + _n_log_n(total[c] - first[c])
-    return (bits + _n_log_n(n_first) + _n_log_n(n - n_first)) / n
-
-
-@njit(cache=True)
-def best_cut(counts: np.ndarray, order: np.ndarray, total: np.ndarray) -> tuple[float, np.ndarray]:
-    """The best split that keeps the values in this order: its entropy, and each value's side."""
-    sides, first = np.zeros(len(counts), np.intp), np.zeros(len(total))
+def best_cut(
+    tally: np.ndarray, order: np.ndarray, total: np.ndarray, criterion: int, tie: float
+) -> tuple[float, np.ndarray]:
+    """The best split that keeps the values in this order."""
+    in_first, first = np.zeros(len(tally), np.intp), np.zeros(len(total))
     least, n_first = np.inf, 0
     for i in range(len(order) - 1):
-        _change_sides(order[i], sides, first, counts)
-        bits = entropy_left(first, total)
-        if bits < least - TIE:
-            least, n_first = bits, i + 1
-    for i in range(n_first, len(order)):
-        sides[order[i]] = 0
-    return least, sides
+        for c in range(len(total)):
+            first[c] += tally[order[i], c]
+        left = impurity_left(first, total, criterion)
+        if left < least - tie:
+            least, n_first = left, i + 1
+    for i in range(n_first):
+        in_first[order[i]] = 1
+    return least, in_first
 
 
 @njit(cache=True)
-def best_subset(counts: np.ndarray, total: np.ndarray) -> tuple[float, np.ndarray]:
+def best_subset(
+    tally: np.ndarray, total: np.ndarray, criterion: int, tie: float
+) -> tuple[float, np.ndarray]:
     """Exact for two classes, or for few values. Otherwise a good start, improved move by move.
 
     With two classes the best subset is a cut in the order of their shares (Breiman et al. 1984).
     """
-    n_classes = sum(total > 0)
-    if n_classes > 2 and len(counts) <= ALL_SUBSETS_UP_TO:
-        return _try_all(counts, total)
-    least, best, shares = np.inf, np.zeros(len(counts), np.intp), np.zeros(len(counts))
+    n_classes = sum(total > 1e-12)
+    if n_classes > 2 and len(tally) <= ALL_SUBSETS_UP_TO:
+        return _try_all(tally, total, criterion, tie)
+    least, best = np.inf, np.zeros(len(tally), np.intp)
     for c in range(len(total)):
-        if total[c]:
-            for value in range(len(counts)):
-                shares[value] = counts[value, c] / sum(counts[value])
-            bits, sides = best_cut(counts, order_of(shares), total)
+        if total[c] > 1e-12:
+            left, in_first = best_cut(tally, by_share(tally, c), total, criterion, tie)
             if n_classes <= 2:
-                return bits, sides
-            bits = _improve(counts, total, sides, bits)
-            if bits < least - TIE:
-                least, best = bits, sides
+                return left, in_first
+            left = _improve(tally, total, in_first, left, criterion, tie)
+            if left < least - tie:
+                least, best = left, in_first
     return least, best
+
+
+@njit(cache=True)
+def by_share(tally: np.ndarray, c: int) -> np.ndarray:
+    """The values in order of their share of class c."""
+    shares = np.zeros(len(tally))
+    for value in range(len(tally)):
+        shares[value] = tally[value, c] / sum(tally[value])
+    return order_of(shares)
 
 
 @njit(cache=True)
@@ -82,44 +80,65 @@ def order_of(keys: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True)
-def _try_all(counts: np.ndarray, total: np.ndarray) -> tuple[float, np.ndarray]:
+def _try_all(
+    tally: np.ndarray, total: np.ndarray, criterion: int, tie: float
+) -> tuple[float, np.ndarray]:
     """Counting in Gray code, one value changes sides at each step."""
-    sides, first = np.zeros(len(counts), np.intp), np.zeros(len(total))
+    in_first, first = np.zeros(len(tally), np.intp), np.zeros(len(total))
     least, best = np.inf, 0
-    for step in range(1, 1 << (len(counts) - 1)):
+    for step in range(1, 1 << (len(tally) - 1)):
         value = 0
         while not step >> value & 1:
             value += 1
-        _change_sides(value, sides, first, counts)
-        bits = entropy_left(first, total)
-        if bits < least - TIE:
-            least, best = bits, step ^ (step >> 1)
-    for value in range(len(counts)):
-        sides[value] = best >> value & 1
-    return least, sides
+        left = _change_sides(value, in_first, first, tally, total, criterion)
+        if left < least - tie:
+            least, best = left, step ^ (step >> 1)
+    for value in range(len(tally)):
+        in_first[value] = best >> value & 1
+    return least, in_first
 
 
 @njit(cache=True)
-def _improve(counts: np.ndarray, total: np.ndarray, sides: np.ndarray, least: float) -> float:
+def _improve(
+    tally: np.ndarray,
+    total: np.ndarray,
+    in_first: np.ndarray,
+    least: float,
+    criterion: int,
+    tie: float,
+) -> float:
     """Move single values across for as long as that helps."""
-    first, improved = np.zeros(len(total)), True
-    for value in range(len(counts)):
-        for c in range(len(total)):
-            first[c] += sides[value] * counts[value, c]
+    first, improved = sum_of(tally, in_first), True
     while improved:
         improved = False
-        for value in range(len(counts)):
-            _change_sides(value, sides, first, counts)
-            bits = entropy_left(first, total)
-            if bits < least - TIE:
-                least, improved = bits, True
+        for value in range(len(tally)):
+            left = _change_sides(value, in_first, first, tally, total, criterion)
+            if left < least - tie:
+                least, improved = left, True
             else:
-                _change_sides(value, sides, first, counts)
+                _change_sides(value, in_first, first, tally, total, criterion)
     return least
 
 
 @njit(cache=True)
-def _change_sides(value: int, sides: np.ndarray, first: np.ndarray, counts: np.ndarray) -> None:
-    sides[value] = 1 - sides[value]
+def sum_of(tally: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    total = np.zeros(tally.shape[1])
+    for value in range(len(tally)):
+        for c in range(len(total)):
+            total[c] += chosen[value] * tally[value, c]
+    return total
+
+
+@njit(cache=True)
+def _change_sides(
+    value: int,
+    in_first: np.ndarray,
+    first: np.ndarray,
+    tally: np.ndarray,
+    total: np.ndarray,
+    criterion: int,
+) -> float:
+    in_first[value] = 1 - in_first[value]
     for c in range(len(first)):
-        first[c] += counts[value, c] if sides[value] else -counts[value, c]
+        first[c] += tally[value, c] if in_first[value] else -tally[value, c]
+    return impurity_left(first, total, criterion)

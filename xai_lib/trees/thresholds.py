@@ -1,9 +1,5 @@
 """Where to cut a number, so that the cut is easy to read."""
 
-import math
-
-import numpy as np
-
 from xai_lib.tables.feature import Feature
 
 _DAY, _HOUR, _MINUTE = 86_400, 3_600, 60
@@ -25,13 +21,3 @@ def between(low: float, high: float, feature: Feature) -> float:
     margin = 0.4 * high - 0.4 * low
     threshold = shortest_within(low + margin, high - margin, feature)
     return threshold if low <= threshold < high else float(low)
-
-
-def equal_edges(values: np.ndarray, n_intervals: int) -> np.ndarray:
-    """The edges between equal intervals over the known values, to four digits of their range."""
-    known = values[~np.isnan(values)]
-    if not len(known) or known.min() == known.max():
-        return np.empty(0)
-    digits = 3 - math.floor(math.log10(known.max() - known.min()))
-    edges = np.linspace(known.min(), known.max(), n_intervals + 1)[1:-1]
-    return np.unique([round(edge, digits) for edge in edges.tolist()])

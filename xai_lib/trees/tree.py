@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from xai_lib.tables.estimator import require_count
+from xai_lib.arguments import require_count
 from xai_lib.tables.schema import Schema
 from xai_lib.trees import saving, wording
-from xai_lib.trees.budget import best_pruning
-from xai_lib.trees.node import NO_BRANCH, Node
+from xai_lib.trees.convert import convert
+from xai_lib.trees.node import Node
+from xai_lib.trees.pruning import best_pruning
+from xai_lib.trees.targets import Classes, Target
+from xai_lib.trees.tests import NO_BRANCH
 
 MAX_DEPTH = 300
 
@@ -28,12 +31,7 @@ class Tree:
 
     def walk(self) -> Iterator[tuple[Node, int]]:
         """Each node with its depth, parents before their children."""
-        waiting = [(self.root, 0)]
-        while waiting:
-            node, depth = waiting.pop()
-            yield node, depth
-            if node.children:
-                waiting += [(child, depth + 1) for child in reversed(node.children)]
+        return self.root.walk()
 
     @property
     def n_nodes(self) -> int:
@@ -42,7 +40,7 @@ class Tree:
 
     @property
     def n_leaves(self) -> int:
-        return sum(not node.children and not node.is_null for node, _ in self.walk())
+        return sum(not leaf.is_null for leaf in self.root.leaves())
 
     @property
     def n_null_leaves(self) -> int:
@@ -51,10 +49,7 @@ class Tree:
     @property
     def depth(self) -> int:
         """The most questions that any row is asked."""
-        depth, level = 0, [self.root]
-        while level := [child for node in level for child in node.children]:
-            depth += 1
-        return depth
+        return max(depth for _, depth in self.walk())
 
     @property
     def root_feature(self) -> str | None:
@@ -62,24 +57,29 @@ class Tree:
         return self.schema.names[self.root.test.feature] if self.root.test else None
 
     def predict(self, X: Any) -> np.ndarray:
-        return self.classes[self.predict_proba(X).argmax(axis=1)]
+        """The answer for each row."""
+        return self._answers(self.schema.encode(X))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Class shares for each row, in the order of `classes`."""
-        return self._shares(self.schema.encode(X))
+        return self._predictions(self.schema.encode(X))
 
-    def _shares(self, codes: np.ndarray) -> np.ndarray:
-        shares = np.zeros((len(codes), len(self.classes)))
+    def _answers(self, codes: np.ndarray) -> np.ndarray:
+        target = self.root.target
+        return target.decode(target.answer(self._predictions(codes)), self.classes)
+
+    def _predictions(self, codes: np.ndarray) -> np.ndarray:
+        mixed = np.zeros((len(codes), len(self.root.prediction)))
         waiting = [(self.root, np.arange(len(codes)), np.ones(len(codes)))]
         while waiting:
             node, rows, weights = waiting.pop()
             if node.test is None:
-                shares[rows] += np.outer(weights, node.shares)
+                mixed[rows] += np.outer(weights, node.prediction)
                 continue
-            branches = node.test.branches(codes[rows, node.test.feature])
+            branches = node.test.branches(codes, rows)
             lost = branches == NO_BRANCH
             if node.otherwise == "stop":
-                shares[rows[lost]] += np.outer(weights[lost], node.shares)
+                mixed[rows[lost]] += np.outer(weights[lost], node.prediction)
             elif node.otherwise != "share":
                 branches[lost] = node.otherwise
             sharing = node.otherwise == "share" and lost.any()
@@ -90,14 +90,14 @@ class Tree:
                 parts = (branches == branch) + sharing * lost * (child.n_rows / node.n_rows)
                 if (taken := parts > 0).any():
                     waiting.append((child, rows[taken], (weights * parts)[taken]))
-        return shares
+        return mixed
 
     def trace(self, row: Any) -> list[str]:
         """The answers that one row gives on its way down, in words. Pass a one-row table."""
         codes = self.schema.encode(row)
         if len(codes) != 1:
             raise ValueError(f"trace follows one row, and was given {len(codes)}.")
-        return wording.trace(self, codes[0])
+        return wording.trace(self.root, self.schema, codes[0])
 
     def cut(self, depth: int) -> "Tree":
         """This tree with no more than `depth` questions on any path."""
@@ -105,25 +105,31 @@ class Tree:
 
         def shorten(node: Node, left: int) -> Node:
             if left == 0:
-                return Node(node.counts, estimate=node.estimate)
-            return replace(node, children=[shorten(child, left - 1) for child in node.children])
+                return node.as_leaf()
+            return node.with_children([shorten(child, left - 1) for child in node.children])
 
         return replace(self, root=shorten(self.root, depth))
 
     def prune(self, max_leaves: int) -> "Tree":
-        """The part of this tree, from the root down, with fewest training errors for its size."""
+        """The part of this tree, from the root down, with the least training loss for its size."""
         require_count("max_leaves", max_leaves, 1)
         return replace(self, root=best_pruning(self.root, max_leaves))
 
     def __str__(self) -> str:
-        return wording.outline(self)
+        return wording.outline(self.root, self.schema, self.classes)
 
     def __repr__(self) -> str:
-        return f"<{wording.summary(self)}>"
+        if self.root_feature is None:
+            answer = self.root.target.in_words(self.root.answer, self.classes)
+            return f"<Decision tree of one leaf, which answers {answer}>"
+        return (
+            f"<Decision tree of {self.n_leaves:,} leaves and depth {self.depth}, "
+            f"which first asks about {self.root_feature}>"
+        )
 
     def to_rules(self) -> str:
         """One IF ... THEN line for each leaf."""
-        return wording.rules(self)
+        return wording.if_then(self.root, self.schema, self.classes)
 
     def to_svg(self) -> str:
         from xai_lib.show.tree_svg import draw_tree
@@ -135,7 +141,7 @@ class Tree:
         return self.to_svg() if self.n_nodes <= 1_000 else None
 
     def to_json(self) -> str:
-        return saving.to_json(self)
+        return saving.to_json(self.root, self.schema, self.classes)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Tree":
@@ -147,17 +153,20 @@ class Tree:
 
         With the schema of its training table, booleans read "yes" and "no" instead of "> 0.5".
         """
-        from xai_lib.trees.convert import convert
-
-        return convert(model, schema)
+        return cls(*convert(model, schema))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickled flat: nested nodes would exhaust Python's stack on a deep tree.
-        return _unpickle, (saving.flatten(self), self.schema, self.classes)
+        return _unpickle, (saving.flatten(self.root), self.schema, self.classes, self.root.target)
 
 
-def _unpickle(nodes: list[dict[str, Any]], schema: Schema, classes: np.ndarray) -> Tree:
-    return Tree(saving.nest(nodes, schema, len(classes)), schema, classes)
+def _unpickle(
+    nodes: saving.Records, schema: Schema, classes: np.ndarray, target: Target | None = None
+) -> Tree:
+    """Pickles name this function, so it must stay here. Those of version 1 have no target."""
+    if target is None:
+        nodes, target = saving.from_version_1(nodes), Classes(len(classes))
+    return Tree(saving.nest(nodes, schema, target), schema, classes)
 
 
 def refuse_depth(depth: int) -> None:

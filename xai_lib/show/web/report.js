@@ -45,8 +45,9 @@ function follow() {
   document.querySelectorAll("tr[id]").forEach((row) => row.classList.toggle("lit", row.id === `rule-${node.rule}`));
   path.forEach((number) => folded.delete(number));
   showFolds();
-  verdict.textContent = `Rule ${node.rule}: the tree says ${node.answer}, because ${[...reasons].join(" and ")}. `
-    + `This rule's fidelity is ${node.trust}.`;
+  const cell = (name) => document.querySelector(`#rule-${node.rule} .${name}`).textContent;
+  verdict.textContent = `Rule ${node.rule}: the tree says ${cell("answer")}, because ${[...reasons].join(" and ")}. `
+    + `This rule's fidelity is ${cell("score")}.`;
 }
 
 nodes.forEach((node, number) => {

@@ -1,6 +1,5 @@
 """What this library's classifiers share: any table and any labels go in."""
 
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from xai_lib.tables.labels import encode_labels
+from xai_lib.tables.labels import encode_labels, require_a_label_per_row
 from xai_lib.tables.schema import Schema
 
 
@@ -38,23 +37,3 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
-
-
-def require_a_label_per_row(codes: np.ndarray, labels: np.ndarray) -> None:
-    if len(codes) != len(labels):
-        raise ValueError(f"X has {len(codes):,} rows, but y has {len(labels):,} labels.")
-
-
-def require_count(name: str, value: Any, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
-
-
-def require_share(name: str, value: Any) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise ValueError(f"{name} must be a number from 0 to 1, not {value!r}.")
-
-
-def require_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")

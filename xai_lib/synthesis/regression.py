@@ -1,36 +1,10 @@
-"""KT-Bee's two inner loops, compiled: find the nearest rows, and regress on them."""
+"""KT-Bee's inner loop, compiled: a regression on each row's own neighbours."""
 
 import numpy as np
 from numba import njit
 
 # Ten rows seldom fix one plane. A tiny penalty on the slopes picks the flattest of the best fits.
 RIDGE = 1e-9
-BLOCK = 256  # points compared at a time, so that they stay in the processor's cache
-
-
-@njit(cache=True, nogil=True)
-def nearest(queries: np.ndarray, points: np.ndarray, k: int) -> np.ndarray:
-    """For each query, its k nearest points (equation 8). A tie goes to the earlier point."""
-    found = np.zeros((len(queries), k), dtype=np.intp)
-    found_at = np.full((len(queries), k), np.inf)
-    for start in range(0, len(points), BLOCK):
-        columns = points[start : start + BLOCK].T.copy()
-        squares = np.empty(columns.shape[1])
-        for q in range(len(queries)):
-            squares[:] = 0.0
-            for j in range(len(columns)):
-                value = queries[q, j]
-                for p in range(len(squares)):
-                    squares[p] += (columns[j, p] - value) ** 2
-            for p in range(len(squares)):
-                if squares[p] < found_at[q, k - 1]:
-                    place = k - 1
-                    while place and squares[p] < found_at[q, place - 1]:
-                        found[q, place] = found[q, place - 1]
-                        found_at[q, place] = found_at[q, place - 1]
-                        place -= 1
-                    found[q, place], found_at[q, place] = start + p, squares[p]
-    return found
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

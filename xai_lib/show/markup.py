@@ -1,0 +1,28 @@
+"""The templates in `web/`. They escape every value that is not marked as markup."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from xai_lib.trees.phrases import share_in_words
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters["share"] = share_in_words
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(values)
+
+
+def part(name: str, *values: Any) -> Markup:
+    """What the macro of this name in `parts.html` makes of the values."""
+    return getattr(_TEMPLATES.get_template("parts.html").module, name)(*values)

@@ -1,0 +1,36 @@
+"""The impurity that a split leaves, summed over its rows. Compiled, for the split finder."""
+
+import numpy as np
+from numba import njit
+
+ENTROPY, GINI, ERRORS = range(3)
+
+
+@njit(cache=True, inline="always")
+def impurity_left(first: np.ndarray, total: np.ndarray, criterion: int) -> float:
+    """In two groups, given the statistics of the first and of both."""
+    n_a = n_b = pure_a = pure_b = 0.0
+    for c in range(len(total)):
+        a, b = first[c], total[c] - first[c]
+        n_a, n_b = n_a + a, n_b + b
+        if criterion == ERRORS:
+            pure_a, pure_b = max(pure_a, a), max(pure_b, b)
+        elif criterion == GINI:
+            pure_a, pure_b = pure_a + a * a, pure_b + b * b
+        else:
+            pure_a, pure_b = pure_a + _n_log_n(a), pure_b + _n_log_n(b)
+    if criterion == ERRORS:  # n - max c, for n rows with class counts c
+        return n_a - pure_a + n_b - pure_b
+    if criterion == GINI:  # n - sum(c²) / n
+        return n_a - pure_a / max(n_a, 1e-9) + n_b - pure_b / max(n_b, 1e-9)
+    return _n_log_n(n_a) - pure_a + _n_log_n(n_b) - pure_b  # n log n - sum(c log c)
+
+
+@njit(cache=True)
+def impurity(stats: np.ndarray, criterion: int) -> float:
+    return impurity_left(stats, stats, criterion)
+
+
+@njit(cache=True)
+def _n_log_n(n: float) -> float:
+    return n * np.log2(n) if n > 1e-12 else 0.0

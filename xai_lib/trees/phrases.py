@@ -1,0 +1,12 @@
+"""Counts and shares as a reader should see them."""
+
+
+def rows_in_words(n_rows: float) -> str:
+    """Rows that are shared between branches leave fractions."""
+    number = f"{n_rows:,.1f}".removesuffix(".0") if n_rows >= 0.1 else f"{n_rows:.1g}"
+    return "1 row" if number == "1" else f"{number} rows"
+
+
+def share_in_words(share: float) -> str:
+    """A percentage that says 100% only when it means it."""
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"

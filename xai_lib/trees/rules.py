@@ -1,0 +1,53 @@
+"""A path through a tree as a rule. Its conditions are data until the moment they are printed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from xai_lib.tables.schema import Schema
+from xai_lib.trees.conditions import Condition
+from xai_lib.trees.node import Node
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Rows that meet all the `conditions` reach the `node`."""
+
+    conditions: tuple[Condition, ...]
+    node: Node
+
+    def merged(self) -> "Rule":
+        """The same rule, saying what it asks of each column once."""
+        asked: dict[tuple[type, int], Any] = {}
+        for condition in self.conditions:
+            key = type(condition), condition.feature
+            asked[key] = asked[key] & condition if key in asked else condition
+        return Rule(tuple(asked.values()), self.node)
+
+    def admits(self, codes: np.ndarray) -> np.ndarray:
+        met = [condition.admits(codes[:, condition.feature]) for condition in self.conditions]
+        return np.all([np.ones(len(codes), bool), *met], axis=0)
+
+    def in_words(self, schema: Schema) -> str:
+        return " AND ".join(with_missing(c, schema) for c in self.conditions) or "always"
+
+
+def with_missing(condition: Condition, schema: Schema) -> str:
+    words = condition.in_words(schema)
+    return f"{words} (or missing)" if condition.missing and not condition.only_missing else words
+
+
+def paths(root: Node) -> Iterator[Rule]:
+    """A rule for each node, parents before their children."""
+    waiting = [Rule((), root)]
+    while waiting:
+        yield (rule := waiting.pop())
+        branches = zip(rule.node.conditions(), rule.node.children, strict=True)
+        waiting += reversed([Rule((*rule.conditions, c), child) for c, child in branches])
+
+
+def leaf_rules(root: Node) -> list[Rule]:
+    """The leaves' merged rules, from top to bottom as they are drawn."""
+    return [rule.merged() for rule in paths(root) if not rule.node.children]

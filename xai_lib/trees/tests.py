@@ -1,0 +1,144 @@
+"""What a node asks. A test owns its branches, their conditions, and its saved form."""
+
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any, ClassVar, NamedTuple, get_args
+
+import numpy as np
+
+from xai_lib.tables.schema import Schema
+from xai_lib.trees.conditions import Among, Condition, Within, in_single_precision
+
+NO_BRANCH = -1
+LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
+Rows = np.ndarray | slice
+
+
+@dataclass(frozen=True, slots=True)
+class ThresholdTest:
+    """Branch 0 takes values up to the threshold, and branch 1 those above it."""
+
+    feature: int
+    threshold: float
+    float32: bool = False  # round each value to single precision first, as scikit-learn does
+    kind: ClassVar = "threshold"
+    n_branches: ClassVar = 2
+
+    @property
+    def asks_if_missing(self) -> bool:
+        """Every known value takes branch 0."""
+        return self.float32 and self.threshold >= LARGEST_FLOAT32
+
+    def branches(self, codes: np.ndarray, rows: Rows) -> np.ndarray:
+        values = codes[rows, self.feature]
+        values = in_single_precision(values) if self.float32 else values
+        return np.where(np.isnan(values), NO_BRANCH, values > self.threshold)
+
+    def conditions(self) -> list[Condition]:
+        if self.asks_if_missing:
+            return [Within(self.feature, ((-np.inf, np.inf),)), Within(self.feature, ())]
+        spans = pairwise([-np.inf, self.threshold, np.inf])
+        return [Within(self.feature, (span,), self.float32) for span in spans]
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "ThresholdTest":
+        return cls(_column(saved, schema), float(saved["threshold"]), bool(saved["float32"]))
+
+
+@dataclass(frozen=True, slots=True)
+class ValueTest:
+    """Branch i takes the values in group i: one value each in ID3, a set in ASSISTANT."""
+
+    feature: int
+    groups: tuple[tuple[float, ...], ...]
+    kind: ClassVar = "values"
+
+    @property
+    def n_branches(self) -> int:
+        return len(self.groups)
+
+    def branches(self, codes: np.ndarray, rows: Rows) -> np.ndarray:
+        values, listed = codes[rows, self.feature], np.concatenate(self.groups)
+        branch = np.repeat(np.arange(len(self.groups)), [len(group) for group in self.groups])
+        order = np.argsort(listed)
+        nearest = order[np.searchsorted(listed, values, sorter=order).clip(max=len(listed) - 1)]
+        return np.where(listed[nearest] == values, branch[nearest], NO_BRANCH)
+
+    def conditions(self) -> list[Condition]:
+        return [Among(self.feature, group) for group in self.groups]
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "ValueTest":
+        groups = tuple(tuple(map(float, group)) for group in saved["groups"])
+        feature = schema.features[_column(saved, schema)]
+        if not any(groups):
+            raise ValueError(f"a test of {feature.name!r} has no values.")
+        values = np.concatenate(groups)
+        if feature.is_discrete and (values.min() < 0 or values.max() >= len(feature.categories)):
+            raise ValueError(f"a test of {feature.name!r} names an unknown category.")
+        return cls(saved["feature"], groups)
+
+
+@dataclass(frozen=True, slots=True)
+class IntervalTest:
+    """The edges cut a number into intervals, and interval i takes branch `leads_to[i]`."""
+
+    feature: int
+    edges: tuple[float, ...]
+    leads_to: tuple[int, ...]
+    kind: ClassVar = "intervals"
+
+    @property
+    def n_branches(self) -> int:
+        return max(self.leads_to) + 1
+
+    def branches(self, codes: np.ndarray, rows: Rows) -> np.ndarray:
+        values = codes[rows, self.feature]
+        known = np.take(self.leads_to, np.searchsorted(self.edges, values))
+        return np.where(np.isnan(values), NO_BRANCH, known)
+
+    def conditions(self) -> list[Condition]:
+        spans = list(zip(pairwise([-np.inf, *self.edges, np.inf]), self.leads_to, strict=True))
+        return [
+            Within(self.feature, tuple(span for span, to in spans if to == branch))
+            for branch in range(self.n_branches)
+        ]
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "IntervalTest":
+        edges, leads_to = tuple(map(float, saved["edges"])), tuple(map(int, saved["leads_to"]))
+        if list(edges) != sorted(edges) or len(leads_to) != len(edges) + 1 or min(leads_to) < 0:
+            raise ValueError("a test's intervals do not fit its branches.")
+        return cls(_column(saved, schema), edges, leads_to)
+
+
+Test = ThresholdTest | ValueTest | IntervalTest
+
+
+class Question(NamedTuple):
+    """A test that sends every row somewhere: one with no branch takes the branch `otherwise`."""
+
+    test: Test
+    otherwise: int
+
+    def sides(self, codes: np.ndarray, rows: Rows = slice(None)) -> np.ndarray:
+        branches = self.test.branches(codes, rows)
+        return np.where(branches == NO_BRANCH, self.otherwise, branches)
+
+
+def to_dict(part: Any) -> dict[str, Any]:
+    """A test or a target, ready for JSON."""
+    return {"kind": part.kind, **asdict(part)}
+
+
+def from_dict(saved: dict[str, Any], schema: Schema) -> Test:
+    for known in get_args(Test):
+        if known.kind == saved["kind"]:
+            return known.from_dict(saved, schema)
+    raise ValueError(f"a test is of the unknown kind {saved['kind']!r}.")
+
+
+def _column(saved: dict[str, Any], schema: Schema) -> int:
+    if not isinstance(saved["feature"], int) or saved["feature"] not in range(len(schema)):
+        raise ValueError(f"a test asks about the unknown column {saved['feature']!r}.")
+    return saved["feature"]
