@@ -1,20 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: book test lint pdf
+.PHONY: book quick test test-all lint pdf
 
-book: .venv/installed
+book: .venv/compiled
 	$(BIN)/xai-book build
 
-test: .venv/installed
-	$(BIN)/python -m pytest
+quick: .venv/compiled
+	$(PYTEST) -m "not slow and not heavy" --ignore tests/publish
+
+test: .venv/compiled
+	$(PYTEST)
+
+test-all: test .venv-heavy/installed
+	KERAS_BACKEND=jax .venv-heavy/bin/python -m pytest -m heavy tests/networks
 
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-pdf: .venv/installed
+pdf: .venv/compiled
 	$(BIN)/xai-book pdf
 
 .venv/installed: requirements.lock pyproject.toml
@@ -22,4 +29,16 @@ pdf: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+# numba notices a change in a compiled function's own file, but not in the files that it calls.
+.venv/compiled: .venv/installed xai_lib/trees/criteria.py xai_lib/trees/subsets.py
+	rm -f xai_lib/trees/__pycache__/*.nb[ic]
+	touch $@
+
+# It sees the packages of .venv, and adds its own without changing those.
+.venv-heavy/installed: .venv/installed tests/requirements-heavy.txt
+	$(BIN)/python -m venv .venv-heavy
+	$(BIN)/python -c 'import site; print(*site.getsitepackages(), sep="\n")' > "$$(echo .venv-heavy/lib/*/site-packages)/book.pth"
+	.venv-heavy/bin/python -m pip install --quiet --requirement tests/requirements-heavy.txt
 	touch $@

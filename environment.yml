@@ -10,12 +10,15 @@ dependencies:
   - dask-core>=2025.1
   - distributed>=2025.1
   - filelock>=3.16
+  - fonttools>=4.22
   - ipykernel>=6.29
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyter-book>=1.0.4,<2
   - jupyterlab>=4.3
   - jupytext>=1.17
   - matplotlib-base>=3.10
+  - narwhals>=2
   - numba>=0.61
   - numpy>=2.1
   - openpyxl>=3.1

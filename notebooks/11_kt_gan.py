@@ -30,7 +30,8 @@ from xai_lib.publish.exercises import check, quiz
 from xai_lib.publish.page import figure, finding, say, show_source, table
 from xai_lib.show import diagrams, plots
 from xai_lib.studies import recorded, toy
-from xai_lib.studies.transfer import Experiment, paper_tree
+from xai_lib.studies.shared import shared_experiment
+from xai_lib.studies.transfer import paper_tree
 from xai_lib.synthesis import gan_networks
 
 # %%
@@ -126,7 +127,7 @@ figure(
 # the paper's number of epochs, and make fewer rows.
 
 # %%
-experiment = Experiment.set_up(xai.load_paper_set("magic"), scaled, seed)
+experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
 made = xai.kt_gan(experiment.teacher, experiment.card, n_rows, epochs=epochs, random_state=seed)
 history = made.history.assign(epoch=made.history["round"] - 1)
 

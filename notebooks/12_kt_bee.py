@@ -30,7 +30,7 @@ from xai_lib.publish.exercises import check, quiz
 from xai_lib.publish.page import figure, finding, play, say, show_source, table
 from xai_lib.show import colours, diagrams, plots
 from xai_lib.studies import toy
-from xai_lib.studies.transfer import Experiment
+from xai_lib.studies.shared import shared_experiment
 from xai_lib.synthesis.bee import MISMATCH_LOSS, Hive
 from xai_lib.synthesis.repair import repaired_values
 
@@ -170,7 +170,7 @@ play(
 # Now with the paper's settings, and fewer rows.
 
 # %%
-experiment = Experiment.set_up(xai.load_paper_set("magic"), scaled, seed)
+experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
 settings = {"scouts": scouts, "followers": followers, "k": k, "iterations": iterations}
 made = xai.kt_bee(experiment.teacher, experiment.card, n_rows, **settings, random_state=seed)
 rounds = dict(list(made.history.groupby("class")))

@@ -35,7 +35,8 @@ from xai_lib.publish.page import (
 from xai_lib.show import colours, plots
 from xai_lib.studies import paper_tables, recorded
 from xai_lib.studies.paper_tables import METHOD_TITLES, TITLES, printed, table_4_cell
-from xai_lib.studies.transfer import Experiment, cross_validate_tree, paper_tree
+from xai_lib.studies.shared import shared_experiment
+from xai_lib.studies.transfer import cross_validate_tree, paper_tree
 
 # %% [markdown]
 # ## The paper's tree
@@ -66,7 +67,7 @@ table(pd.DataFrame(settings, ["the paper", "ours"]).T, "Table 3: the settings of
 # ## Two trees, live
 
 # %%
-experiment = Experiment.set_up(xai.load_paper_set("magic"), scaled, seed)
+experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
 made = {
     "KT-Bee": xai.kt_bee(experiment.teacher, experiment.card, n_rows, random_state=seed),
     "KT-GAN": xai.kt_gan(experiment.teacher, experiment.card, n_rows, random_state=seed),

@@ -28,7 +28,8 @@ from xai_lib.show import colours, plots
 from xai_lib.studies import recorded, toy
 from xai_lib.studies.claims import Measurement
 from xai_lib.studies.paper_tables import METHOD_TITLES, TITLES, by_method, pooled, printed
-from xai_lib.studies.transfer import SYNTHESISERS, Experiment, cross_validate_tree, paper_tree
+from xai_lib.studies.shared import shared_experiment
+from xai_lib.studies.transfer import SYNTHESISERS, cross_validate_tree, paper_tree
 from xai_lib.surrogate import importance, measures
 
 # %% [markdown]
@@ -38,7 +39,7 @@ from xai_lib.surrogate import importance, measures
 # *uniform* rows, drawn at random inside the bounds and simply labelled by the teacher.
 
 # %%
-experiment = Experiment.set_up(xai.load_paper_set("magic"), scaled, seed)
+experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
 made = {
     METHOD_TITLES[name]: make(experiment.teacher, experiment.card, n_rows, random_state=seed)
     for name, make in SYNTHESISERS.items()

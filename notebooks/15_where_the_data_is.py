@@ -87,7 +87,7 @@ show_source(priors.near_zero)
 
 # %%
 card = xai.DataCard.from_data(real, seed)
-donors = copies.choose_donors(card.schema.encode(real), card.schema, 1500, rng)
+_, donors = copies.choose_donors(card.schema.encode(real), card.schema, 1500, rng)
 samples = {
     "Real rows": real[:1500],
     "Uniform in the bounds": uniform[:1500],

@@ -2,11 +2,21 @@ import os
 import threading
 from contextlib import contextmanager
 
+# Test files run side by side, so more threads would only wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import xai_lib as xai
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 def skip_or_fail(reason):

@@ -121,7 +121,15 @@ def test_codes_are_read_as_the_model_knows_them():
         ("tree absent.csv --target a --out out.svg", "No such file"),
         ("card empty.csv --out out.json", "empty"),
         ("card twice.csv --out out.json", "'a'"),
-        ("explain regressor.joblib loans.csv --out out.html", "regressor"),
+        ("explain regressor.joblib loans.csv --out out.html", "1 columns by position"),
+        (
+            "explain models.py:old loans.csv --focus maybe --out out.html",
+            "are False, True|True, False",
+        ),
+        ("explain models.py:old loans.csv --threshold 0.2 --out out.html", "needs focus"),
+        ("explain models.py:old loans.csv --exclude agee --out out.html", "'age'"),
+        ("explain models.py:old loans.csv --class-weight 5 --out out.html", "CLASS=WEIGHT"),
+        ("explain models.py:old loans.csv --sample-weight job --out out.html", "one number"),
         ("explain unfitted.joblib loans.csv --out out.html", "not fitted"),
         ("explain models.py:short loans.csv --out out.html", "one class for each row"),
         ("explain models.py:angry loans.csv --out out.html", "ZeroDivisionError"),
@@ -134,7 +142,8 @@ def test_a_fault_is_one_line_and_leaves_no_file(command, cause, tmp_path):
     files = {
         "empty.csv": "",
         "twice.csv": "a,a\n1,2\n",
-        "models.py": "short = lambda rows: [1]\nangry = lambda rows: 1 / 0\n",
+        "models.py": "short = lambda rows: [1]\nangry = lambda rows: 1 / 0\n"
+        "old = lambda rows: rows.age > 60\n",
         "cut.json": '{"format": "xai-lib da',
         "newer.json": '{"format": "xai-lib data card", "version": 9}',
     }

@@ -1,37 +1,50 @@
-import builtins
-from unittest.mock import MagicMock
+import ast
+import re
+import subprocess
+import sys
 
 import nbformat
 import pytest
 
 from xai_lib.publish import assignments, exercises
 from xai_lib.publish.chapters import all_chapters, tags
-from xai_lib.publish.lab import without_solutions
+from xai_lib.publish.lab import without_solutions, write_copies
 
 CHAPTERS = all_chapters()
-
-
-class AnyName(dict):
-    """Stands in for whatever the chapter computed, which cannot make a blank right."""
-
-    def __missing__(self, name):
-        return getattr(builtins, name, MagicMock())
 
 
 def tagged(notebook, tag):
     return [cell for cell in notebook.cells if tag in tags(cell)]
 
 
+def names_in(node):
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
-def test_every_check_fails_on_the_blank(chapter):
+def test_every_check_compares_the_students_answer_with_something_else(chapter):
     """That each passes on its solution is shown by the build, and by test_site."""
     student = without_solutions(chapter.notebook())
     pairs = list(zip(tagged(student, "solution"), tagged(student, "check"), strict=True))
     assert pairs
-    for blank, check in pairs:
-        names = AnyName(check=exercises.check)
-        with pytest.raises(exercises.NotYet, match="Replace the"):
-            exec(f"{blank.source}\n{check.source}", names)
+    for blank, cell in pairs:
+        own, calls = {re.match(r"(?:def )?(\w+)", blank.source)[1]}, []
+        for statement in ast.parse(cell.source).body:
+            match statement:
+                case ast.Expr(ast.Call(func=ast.Name("check"), args=[answer, expected, *_])):
+                    calls.append((bool(own & names_in(answer)), bool(own & names_in(expected))))
+                case ast.Assign(targets, value) if own & names_in(value):
+                    own |= names_in(targets[0])
+        assert set(calls) == {(True, False)}, cell.source
+
+
+def test_no_students_copy_needs_a_name_that_only_a_solution_defines(tmp_path):
+    write_copies(tmp_path, student=True)
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select=F821"]
+    done = subprocess.run([*command, tmp_path], capture_output=True, encoding="utf-8")
+    assert done.returncode == 0 and len(list(tmp_path.glob("*.ipynb"))) == len(CHAPTERS), (
+        done.stdout
+    )
 
 
 def test_every_chapter_is_ready_for_a_class():
@@ -43,7 +56,12 @@ def test_every_chapter_is_ready_for_a_class():
 
 @pytest.mark.parametrize(
     ("answer", "expected", "advice"),
-    [(3, 2, "too high"), ([1], [1, 2], "2 numbers"), ({"a", "b"}, {"a"}, "b should not")],
+    [
+        (..., 2, "Replace the"),
+        (3, 2, "too high"),
+        ([1], [1, 2], "2 numbers"),
+        ({"a", "b"}, {"a"}, "b should not"),
+    ],
 )
 def test_a_check_says_what_is_wrong(answer, expected, advice):
     with pytest.raises(exercises.NotYet, match=advice):

@@ -28,6 +28,7 @@ def test_a_run_resumes_and_a_damaged_cell_is_named(digits, tmp_path):
         sweep.sweep(cells, digits, tmp_path)
 
 
+@pytest.mark.slow
 def test_a_cluster_survives_the_death_of_a_worker(digits, tmp_path):
     from distributed import Client, LocalCluster
 
@@ -73,6 +74,7 @@ def test_a_lone_bench_cell_on_other_rows_is_not_compared(tmp_path, monkeypatch):
     assert not recorded.bench_results()["own"].any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted((recorded.RECORDED.parent / "replay").glob("*.json")))
 def test_a_recorded_cell_still_follows_from_the_code(path):
     record, magic = load_record(path), xai.load_paper_set("magic")
@@ -83,6 +85,7 @@ def test_a_recorded_cell_still_follows_from_the_code(path):
         assert again["scores"][name] == pytest.approx(record["scores"][name], rel=0.03), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["cart", "uniform", "kt_bee", "explain_rows", "explain_bounds"])
 def test_a_recorded_contest_still_follows_from_the_code(method):
     record = load_record(next(recorded.RECORDED_BENCH.glob(f"magic-forest-{method}-seed0-*")))

@@ -13,6 +13,7 @@ from tests.conftest import decide_loan
 from xai_lib.trees import search
 
 QUICK = {"max_queries": 12_000}
+pytestmark = pytest.mark.filterwarnings("ignore:The tree is a poor match")
 
 
 def uniform(rng, n, d=6):
@@ -108,7 +109,9 @@ def test_the_interval_covers_the_true_fidelity(monkeypatch):
     def model(X):
         return X.a + X.b > 1
 
-    monkeypatch.setattr(search, "N_STARTS", 1)  # the interval does not depend on the effort
+    monkeypatch.setattr(
+        search, "SPARE_LEVELS", [None]
+    )  # the interval does not depend on the effort
     monkeypatch.setattr(search, "LAST_TRIES", 0)
     monkeypatch.setattr(search, "TRIES_PER_START", 1)
     world, covered = uniform(np.random.default_rng(999), 20_000, 2), 0
@@ -124,7 +127,10 @@ def test_held_out_rows_play_no_part(rng):
     X = uniform(rng, 500)
     first = xai.explain(planted, X, **QUICK)
     changed = X.copy()
-    changed.loc[first._judges.rows.index] = rng.random((100, 6))
+    fresh, held_out = uniform(rng, 1000), first._judges.rows
+    for label in range(3):  # the same answers, since those decide which rows are held out
+        own = held_out.index[planted(held_out) == label]
+        changed.loc[own] = fresh[planted(fresh) == label][: len(own)].to_numpy()
     assert xai.explain(planted, changed, **QUICK).tree.to_json() == first.tree.to_json()
 
 
@@ -221,11 +227,12 @@ def test_a_poor_table_gets_plain_warnings(rng):
 @pytest.mark.parametrize(
     ("model", "cause"),
     [
-        (LinearRegression(), "is a regressor"),
+        (LinearRegression(), "not fitted"),
         (LogisticRegression(), "not fitted"),
         (lambda X: [0], r"answers of shape \(1,\)"),
         (lambda X: 1 / 0, "raised ZeroDivisionError"),
-        (lambda X: X.a, "fractions, not classes"),
+        (lambda X: X.a / 0, "infinity"),
+        (lambda X: X[["a", "b"]], "add up to 1"),
         ("model.pkl", "a fitted model or a function"),
     ],
 )

@@ -21,8 +21,11 @@ def test_scores_by_hand():
 
 
 def test_r2_by_hand():
-    teacher, student = (DecisionTreeClassifier().fit(X, X["x"] > n) for n in (2, 1))
-    assert measures.probability_r2(student, teacher, X) == pytest.approx(1 - 1 / 1)
+    """The teacher gives 0, 0, 0, 1, and the student 0, 0, 1/2, 1/2."""
+    teacher = DecisionTreeClassifier().fit(X, X["x"] > 3)
+    student = DecisionTreeClassifier(min_samples_leaf=2).fit(X, X["x"] > 3)
+    assert measures.probability_r2(student, teacher, X) == pytest.approx(1 - 0.5 / 0.75)
+    assert measures.probability_r2(teacher, student, X) == pytest.approx(1 - 0.5 / 0.25)
 
 
 def test_chance_similarity_is_what_random_rankings_get(rng):

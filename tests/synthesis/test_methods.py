@@ -33,7 +33,9 @@ def test_the_fast_bee_gives_the_literal_ones_rows(n_columns, seed):
     assert fast.X.to_numpy() == pytest.approx(slow, abs=1e-4)
 
 
-@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+@pytest.mark.parametrize(
+    "method", [METHODS["bee"], pytest.param(METHODS["gan"], marks=pytest.mark.slow)], ids=METHODS
+)
 class TestBothMethods:
     def test_three_classes_inside_the_bounds(self, method):
         asked = []

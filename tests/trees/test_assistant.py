@@ -3,7 +3,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.naive_bayes import CategoricalNB
 from sklearn.tree import DecisionTreeClassifier
 
 import xai_lib as xai
@@ -77,8 +76,9 @@ def test_a_null_leaf_is_counted_apart_and_decided_by_naive_bayes():
     tree = xai.AssistantClassifier(**UNPRUNED).fit(X, y).tree_
     assert (tree.n_leaves, tree.n_null_leaves, tree.n_nodes) == (3, 1, 5)
     case = pd.DataFrame({"size": ["small"], "colour": ["y"]})
-    bayes = CategoricalNB(alpha=1).fit(tree.schema.encode(X), y)
-    assert tree.predict(case) == bayes.predict(tree.schema.encode(case))
+    # For cherry, grape and melon, by Laplace's rule: the class, then "small", then "y".
+    odds = np.array([4 * 4 / 5 * 1 / 5, 3 * 3 / 4 * 1 / 4, 6 * 1 / 7 * 3 / 7])
+    assert tree.predict_proba(case)[0] == pytest.approx(odds / odds.sum())
 
 
 @pytest.mark.parametrize("bad", [{"intervals": 1}, {"min_gain": -1}, {"max_majority": 2}])

@@ -1,6 +1,6 @@
 """Commands for a reader's own table and model. They need no part of the book."""
 
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
 
@@ -57,12 +57,24 @@ def explain(args: Namespace) -> None:
     """Explain a model with a small tree, in a report that anyone can open."""
     from xai_lib.networks.stored import load_knowledge, load_model
     from xai_lib.surrogate import explaining
+    from xai_lib.tables.card import DataCard
+    from xai_lib.tables.files import column_named
 
     _require_suffix([args.out], ".html", ".htm")
     model = load_model(args.model, args.trust)
     known = load_knowledge(args.data, model, target=args.target, **_reading(args, args.target))
+    columns = known.schema.names if isinstance(known, DataCard) else list(known)
+    as_typed = ("max_queries", "max_depth", "output", "focus", "threshold", "min_leaf_share")
     result = explaining.explain(
-        model, known, args.max_leaves, args.seed, max_queries=args.max_queries
+        model,
+        known,
+        args.max_leaves,
+        args.seed,
+        **{name: getattr(args, name) for name in as_typed},
+        features=_columns(args.features, columns) or None,
+        exclude=_columns(args.exclude, columns),
+        class_weight=_class_weight(args.class_weight),
+        sample_weight=args.sample_weight and column_named(args.sample_weight, columns),
     )
     result.save(args.out, args.rows)
     print(f"{result.fidelity}\nThe report is at {args.out}")
@@ -91,9 +103,51 @@ def add_commands(commands: Any) -> None:
     add("--out", type=Path, default=Path("report.html"), help="default: report.html")
     add("--max-leaves", type=at_least(1), default=16, help="default: 16")
     add("--max-queries", type=at_least(100), default=400_000, help="default: 400000")
+    add("--max-depth", type=_depth, default="auto", help="a number, none or auto (the default)")
+    add(
+        "--output",
+        choices=["auto", "label", "probability", "value"],
+        default="auto",
+        help="what the tree copies (default: a regressor's value, or else the label)",
+    )
+    add(
+        "--focus", metavar="CLASS", help="fit for this class's precision and recall, or probability"
+    )
+    add("--threshold", type=float, help="the model says the focus class from this probability on")
+    several: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+    add("--features", **several, metavar="COLUMN", help="the tree may ask only about these")
+    add("--exclude", **several, metavar="COLUMN", help="the tree may not ask about these")
+    add("--min-leaf-share", type=float, default=0.0, metavar="SHARE", help="such as 0.02")
+    add("--class-weight", **several, metavar="CLASS=WEIGHT", help="such as fraud=5, or balanced")
+    add("--sample-weight", metavar="COLUMN", help="how much each row counts")
     add("--seed", type=at_least(0), default=0, help="default: 0")
     add("--rows", type=at_least(0), default=0, help="show this many rows on which the two disagree")
     add("--trust", **REPEATABLE, metavar="TYPE", help="accept this type in a .skops file")
+
+
+def _depth(text: str) -> int | str | None:
+    if text.lower() not in ("auto", "none") and not text.isdecimal():
+        raise ArgumentTypeError(f"expected a whole number, auto or none, not {text!r}")
+    return int(text) if text.isdecimal() else {"auto": "auto", "none": None}[text.lower()]
+
+
+def _columns(typed: list[str], columns: list[Any]) -> list[Any]:
+    """Commas part names too, unless they are part of one."""
+    from xai_lib.tables.files import column_named
+
+    names = [name for text in typed for name in ([text] if text in columns else text.split(","))]
+    return [column_named(name.strip(), columns) for name in names if name.strip()]
+
+
+def _class_weight(typed: list[str]) -> dict[str, float] | str | None:
+    if typed in ([], ["balanced"]):
+        return "balanced" if typed else None
+    try:
+        return {name: float(weight) for name, weight in (text.rsplit("=", 1) for text in typed)}
+    except ValueError:
+        raise ValueError(
+            f"--class-weight takes CLASS=WEIGHT, or balanced alone, not {' '.join(typed)}."
+        ) from None
 
 
 def _reading(args: Namespace, also_drop: str | None = None) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from typing import Any
 import joblib
 import pandas as pd
 
-from xai_lib.networks.teacher import lightgbm_categories
+from xai_lib.networks.frameworks import lightgbm_categories
+from xai_lib.networks.teacher import Teacher
 from xai_lib.tables.card import DataCard
 from xai_lib.tables.files import read_table
 from xai_lib.tables.grid import key
@@ -54,9 +55,9 @@ def load_knowledge(path: str | Path, model: Any, **reading: Any) -> DataCard | p
     """A card, or a table whose names and categories are spelt as the model learnt them."""
     if Path(path).suffix.lower() == ".json":
         return DataCard.load(Path(path).expanduser())
-    table = read_table(path, categories=dict(_categories_in(model)), **reading)
-    names = [name for name in getattr(model, "feature_names_in_", []) if name not in table]
-    spelt = {key(name): name for name in names}
+    names = Teacher(model)._interface.names
+    table = read_table(path, categories=dict(_categories_in(model, names)), **reading)
+    spelt = {key(name): name for name in names or [] if name not in table}
     return table.rename(columns=lambda name: spelt.get(key(name), name))
 
 
@@ -77,7 +78,8 @@ def _categories_in(model: Any, names: Any = None) -> Iterator[tuple[str, Sequenc
     names = getattr(model, "feature_names_in_", names)
     if names is not None and len(getattr(model, "categories_", ())) == len(names):
         yield from zip(names, model.categories_, strict=True)
-    yield from ((names[j], values) for j, values in lightgbm_categories(model).items())
+    if names is not None:
+        yield from ((names[j], values) for j, values in lightgbm_categories(model).items())
     for _, step in getattr(model, "steps", ()):
         yield from _categories_in(step, names)
         if type(step).__name__ != "SimpleImputer":

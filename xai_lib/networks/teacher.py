@@ -1,90 +1,122 @@
 """A black box as the explaining methods see it: rows go in, answers come out."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import is_regressor
 from sklearn.exceptions import NotFittedError
 
 from xai_lib.arguments import require_count
-from xai_lib.tables.schema import as_table, suggestion
+from xai_lib.networks.frameworks import Interface, are_probabilities, interface_of
+from xai_lib.tables.frames import as_table, has_names, in_form_of, without_rows
+from xai_lib.tables.schema import Schema, suggestion
 
 
 class Teacher:
-    """A fitted model or a function, asked in batches. `queries` counts the rows asked so far.
+    """A fitted model or a function, asked in batches.
 
-    A scikit-learn model gets the columns that it was fitted on, in that order, or an array if it
-    was fitted on one. Anything else gets the table as it is. Scaling belongs inside the model.
-    `seconds` is the processor time that the model has taken. With `arrays`, every table goes to
-    the model as an array.
+    A model that knows its columns' names gets those columns, in its order. One that does not gets
+    an array. A function gets the table as it is. Scaling belongs inside the model.
+
+    `queries` counts the rows asked so far, and may not pass `max_queries`. `seconds` is the
+    processor time that the model has taken.
     """
 
-    def __init__(
-        self, model: Any, batch_size: int = 8192, *, max_queries: int = 10**15, arrays: bool = False
-    ) -> None:
-        if isinstance(model, type) or not (hasattr(model, "predict") or callable(model)):
-            raise TypeError(
-                f"A teacher is a fitted model or a function, not a {type(model).__name__}."
-            )
-        if hasattr(model, "__sklearn_tags__") and is_regressor(model):
-            raise TypeError(
-                f"{type(model).__name__} is a regressor; only classifiers are explained."
-            )
-        require_count("batch_size", batch_size, 1)
-        self.model, self.batch_size, self.arrays = model, batch_size, arrays
-        self.queries, self.max_queries, self.seconds = 0, max_queries, 0.0
+    max_queries: float = np.inf
+    seconds = 0.0
+    _form: Any = None  # an empty table or array, like the one that the user gave
+    _scored: Any = None  # the classes that the model was seen to give probabilities for
 
-    @property
-    def budget(self) -> int:
-        """The queries that are left of `max_queries`."""
-        return self.max_queries - self.queries
+    def __init__(
+        self, model: Any, batch_size: int = 8192, *, max_queries: int | None = None
+    ) -> None:
+        require_count("batch_size", batch_size, 1)
+        if max_queries is not None:
+            require_count("max_queries", max_queries, 0)
+            self.max_queries = max_queries
+        self.model, self.batch_size, self.queries = model, batch_size, 0
+        self._interface  # noqa: B018  (refuses what is no model)
 
     @property
     def classes(self) -> np.ndarray | None:
         """The classes that the model says it knows. A function does not say."""
-        known = getattr(
-            self.model, "classes" if isinstance(self.model, Teacher) else "classes_", None
-        )
-        return None if known is None else np.asarray(known)
+        known = self._interface.classes
+        return self._scored if known is None else np.asarray(known)
 
     @property
     def has_probabilities(self) -> bool:
-        return getattr(self.model, "has_probabilities", hasattr(self.model, "predict_proba"))
+        """Of a function or a network, this is known only once it has been asked."""
+        return self._interface.predict_proba is not None or self._scored is not None
 
     def predict(self, X: Any) -> np.ndarray:
-        batches = self._ask(getattr(self.model, "predict", self.model), X)
-        return np.concatenate([_checked(answers, n_rows) for answers, n_rows in batches])
+        """A class or a number for each row."""
+        answers = self._ask(self._interface.predict, X)
+        if answers.ndim == 2:
+            assert self.classes is not None
+            return self.classes[answers.argmax(axis=1)]
+        return answers
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return np.concatenate([answers for answers, _ in self._ask(self.model.predict_proba, X)])
+        """For each row, the probability of each of the `classes`."""
+        if (scores := self._scores(X)).ndim == 1:
+            raise ValueError("The model gives one answer for each row, and no class probabilities.")
+        return scores
 
     def own_columns(self, table: pd.DataFrame) -> pd.DataFrame:
         """The columns that the model was fitted on, in that order; all, if it does not say."""
-        if self._names is None:
+        if (names := self._interface.names) is None:
             return table
         # LightGBM writes an underscore for each space in a name.
-        given = {str(name).replace(" ", "_"): name for name in table} | {n: n for n in table}
-        if absent := [name for name in self._names if name not in given]:
-            hint = suggestion(absent[0], [str(name) for name in table if name not in self._names])
+        given = {str(name).replace(" ", "_"): name for name in table} | {str(n): n for n in table}
+        if absent := [name for name in names if name not in given]:
+            hint = suggestion(absent[0], [str(name) for name in table if name not in names])
             raise ValueError(f"The model needs the column {', '.join(map(repr, absent))}.{hint}")
-        wanted = [given[name] for name in self._names]
+        wanted = [given[name] for name in names]
         return table if table.columns.tolist() == wanted else table[wanted]
 
-    @cached_property
-    def _names(self) -> list[str] | None:
-        names = getattr(
-            self.model, "_names" if isinstance(self.model, Teacher) else "feature_names_in_", None
-        )
-        return None if names is None else [str(name) for name in names]
+    def _speaking(self, given: Any) -> Self:
+        """From now on, ask in the form of the user's table, or of the one that a schema is of."""
+        if isinstance(given, Schema):
+            self._form = pd.DataFrame() if given.named else np.empty(0)
+        else:
+            self._form = without_rows(given)
+        return self
 
-    def _ask(self, method: Callable[[Any], Any], X: Any) -> Iterator[tuple[Any, int]]:
-        table = self._as_expected(X)
-        for start in range(0, len(table), self.batch_size):
-            batch, started = table[start : start + self.batch_size], time.process_time()
+    @property
+    def _budget(self) -> int:
+        return int(min(10**15, *(t.max_queries - t.queries for t in self._chain())))
+
+    def _classify(self, X: Any) -> np.ndarray:
+        """For the methods that know only classes."""
+        if self._interface.is_regressor:
+            raise TypeError("The model is a regressor, and this method needs a classifier.")
+        if has_fractions(answers := self.predict(X)):
+            raise ValueError("The teacher gave fractions, not classes. Compare with a threshold.")
+        return answers
+
+    def _scores(self, X: Any) -> np.ndarray:
+        """The finest thing that the model says about each row: probabilities, or its answer."""
+        method = self._interface.predict_proba
+        return self._ask(method or self._interface.predict, X, declared=method is not None)
+
+    @cached_property
+    def _interface(self) -> Interface:
+        return interface_of(self._chain()[-1].model)
+
+    def _chain(self) -> list["Teacher"]:
+        """A teacher whose model is a teacher asks the model inside, and both count the queries."""
+        return [self, *self.model._chain()] if isinstance(self.model, Teacher) else [self]
+
+    def _ask(self, method: Callable[[Any], Any], X: Any, declared: bool = False) -> np.ndarray:
+        table, parts = self._as_expected(X), []
+        if len(table) > self._budget:
+            raise ValueError(f"{len(table):,} more queries would pass the teacher's max_queries.")
+        size = min(teacher.batch_size for teacher in self._chain())
+        for start in range(0, len(table), size):
+            batch, started = table[start : start + size], time.process_time()
             try:
                 answers = method(batch)
             except NotFittedError:
@@ -92,50 +124,51 @@ class Teacher:
             except Exception as error:  # a model is any code at all
                 cause = " ".join(str(error).split())
                 raise ValueError(f"The model raised {type(error).__name__}: {cause}") from error
-            self.queries += len(batch)
-            self.seconds += time.process_time() - started
-            yield answers, len(batch)
+            for teacher in self._chain():
+                teacher.queries += len(batch)
+                teacher.seconds += time.process_time() - started
+            parts.append(np.asarray(answers) if declared else self._checked(answers, len(batch)))
+            if parts[-1].ndim == 2:
+                self._scored = np.asarray(getattr(answers, "columns", range(parts[-1].shape[1])))
+        return np.concatenate(parts)
 
-    def _as_expected(self, X: Any) -> pd.DataFrame | np.ndarray:
-        X = as_table(X).to_numpy() if self.arrays else X
-        table, n_columns = as_table(X), getattr(self.model, "n_features_in_", None)
-        if self._names is not None and isinstance(X, pd.DataFrame):
-            table = self.own_columns(table)
-        elif n_columns not in (None, table.shape[1]):
+    def _as_expected(self, X: Any) -> Any:
+        interface, table = self._interface, as_table(X)
+        form = X if self._form is None else self._form
+        if interface.names is not None and has_names(form) and has_names(X):
+            return self.own_columns(table)
+        if interface.n_columns not in (None, table.shape[1]):
             raise ValueError(
-                f"The model takes {n_columns} columns by position, and the table has "
+                f"The model takes {interface.n_columns} columns by position, and the table has "
                 f"{table.shape[1]}. Leave out the others, such as the target."
             )
-        elif self._names is not None:
-            table = table.set_axis(self._names, axis=1).infer_objects()
-        elif n_columns is not None or not isinstance(X, pd.DataFrame):
-            return table.to_numpy()
-        if type(self.model).__module__.startswith("lightgbm"):  # it takes text only as categories
-            text = table.select_dtypes(include=["object", "string"])
-            coded = table.columns[list(lightgbm_categories(self.model))]
-            return table.astype(dict.fromkeys([*text, *coded], "category"))
-        return table
+        if interface.names is not None:
+            return table.set_axis(interface.names, axis=1).infer_objects()
+        return table.to_numpy() if interface.by_position else in_form_of(form, table)
 
-
-def lightgbm_categories(model: Any) -> dict[int, list[Any]]:
-    """By position, the columns that LightGBM must be given as categories again, even numbers."""
-    booster = getattr(model, "booster_", None)
-    values = getattr(booster, "pandas_categorical", None)
-    if booster is None or not values:
-        return {}
-    positions = booster.params.get("categorical_column", [])
-    return dict(zip(positions, values, strict=True)) if len(positions) == len(values) else {}
-
-
-def _checked(answers: Any, n_rows: int) -> np.ndarray:
-    answers = np.asarray(answers)
-    if answers.shape not in ((n_rows,), (n_rows, 1)):
+    def _checked(self, given: Any, n_rows: int) -> np.ndarray:
+        answers = np.asarray(given)
+        if answers.dtype.kind in "fO" and pd.isna(answers).any():
+            raise ValueError("The teacher gave a missing answer. It must answer for each row.")
+        if answers.dtype.kind == "f" and np.isinf(answers).any():
+            raise ValueError("The teacher answered infinity. It must give finite numbers.")
+        if answers.shape in ((n_rows,), (n_rows, 1)):
+            return answers.ravel()
+        if (
+            are_probabilities(answers)
+            and len(answers) == n_rows
+            and not self._interface.is_regressor
+        ):
+            return answers
         raise ValueError(
             f"Asked about {n_rows} rows, the teacher gave answers of shape {answers.shape}. It "
-            "must give one class for each row; if these are probabilities, take their argmax."
+            "must give one class for each row, or one number, or probabilities that add up to 1."
         )
-    if answers.dtype.kind in "fO" and pd.isna(answers).any():
-        raise ValueError("The teacher gave a missing answer. It must give a class for each row.")
-    if answers.dtype.kind == "f" and (answers != np.round(answers)).any():
-        raise ValueError("The teacher gave fractions, not classes. Compare them with a threshold.")
-    return answers.ravel()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_interface"}
+
+
+def has_fractions(answers: np.ndarray) -> bool:
+    numbers = pd.Series(answers).infer_objects().to_numpy() if answers.dtype == object else answers
+    return numbers.dtype.kind == "f" and bool((numbers != np.round(numbers)).any())

@@ -1,13 +1,13 @@
-"""Running chapters with papermill, and keeping each result until something that made it changes."""
+"""Running chapters with papermill, and keeping each result until something that it used changes."""
 
 import hashlib
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -21,20 +21,28 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from xai_lib.locations import DATA, PACKAGE, build_folder, own_sweep
+from xai_lib.locations import build_folder
+from xai_lib.publish import inputs
 from xai_lib.publish.chapters import Chapter, tags
 from xai_lib.storage import write_whole
 
 # Chapters run side by side. One thread each also makes sums add up in the same order everywhere.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+WATCH_INPUTS = "--IPKernelApp.exec_lines=from xai_lib.publish.inputs import watch; watch()"
+REPORT_INPUTS = """
+from IPython.display import display
+from xai_lib.publish.inputs import used
+
+display({"text/plain": ""}, metadata={"used": used()}, raw=True)
+"""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
-    """A chapter with its changed parameters. `surroundings` is a digest of all else it reads."""
+    """A chapter with its changed parameters. `surroundings` holds digests of all it may use."""
 
     chapter: Chapter
-    surroundings: str
+    surroundings: inputs.Digests
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
     @cached_property
@@ -44,9 +52,20 @@ class Job:
     @cached_property
     def path(self) -> Path:
         named_files = [Path(v) for v in self.changed.values() if isinstance(v, str)]
-        extra = self.surroundings + repr(sorted(self.changed.items()))
+        extra = sys.version + repr(sorted(self.changed.items()))
         key = digest([self.chapter.path, *named_files], extra)
         return build_folder() / "executed" / f"{self.chapter.name}-{key[:12]}.ipynb"
+
+    @property
+    def inputs_path(self) -> Path:
+        return self.path.with_suffix(".json")
+
+    def is_fresh(self) -> bool:
+        """Whether it has run, and all that it used then is still the same."""
+        if not (self.path.exists() and self.inputs_path.exists()):
+            return False
+        used = json.loads(self.inputs_path.read_bytes())
+        return all(self.surroundings.get(name) == then for name, then in used.items())
 
     def result(self) -> NotebookNode:
         return nbformat.read(self.path, as_version=4)
@@ -59,19 +78,9 @@ def digest(files: Iterable[Path], extra: str = "") -> str:
     return total.hexdigest()
 
 
-def surroundings() -> str:
-    """The library, the data, the reader's own sweep, and every installed package's version."""
-    library = (
-        path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".js", ".css", ".html")
-    )
-    files = [*sorted(library), *sorted(DATA.rglob("*")), *sorted(own_sweep().rglob("*.json"))]
-    packages = sorted({f"{package.name} {package.version}" for package in distributions()})
-    return digest(files, repr([sys.version, packages]))
-
-
 def run_stale(jobs: Iterable[Job], workers: int | None = None) -> None:
-    """Run the jobs that have no result yet. The first failure stops those still waiting."""
-    stale = [job for job in jobs if not job.path.exists()]
+    """Run the jobs that have no fresh result. The first failure stops those still waiting."""
+    stale = [job for job in jobs if not job.is_fresh()]
     if not stale:
         return
     pool = ThreadPoolExecutor(workers or min(joblib.cpu_count(), 8))
@@ -84,14 +93,19 @@ def run_stale(jobs: Iterable[Job], workers: int | None = None) -> None:
 
 
 def run(job: Job) -> None:
-    notebook = execute(job.chapter, job.chapter.notebook(), job.changed)
+    notebook = job.chapter.notebook()
+    notebook.cells.append(nbformat.v4.new_code_cell(REPORT_INPUTS))
+    notebook = execute(job.chapter, notebook, job.changed)
+    used = notebook.cells.pop().outputs[-1].metadata["used"]
     # Other parameters or other results may rightly overturn a finding. The page then says so.
-    if not job.changed and not any(own_sweep().rglob("*.json")):
+    if not job.changed and not any(map(inputs.is_own_cell, used)):
         for cell, record in records(notebook, "finding"):
             if not record["holds"]:
                 problem = f"This finding no longer holds: {record['text']}"
                 raise _failure(job.chapter, notebook.cells.index(cell), cell.source, problem)
+    job.inputs_path.unlink(missing_ok=True)  # a crash must not pair old inputs with a new result
     write_whole(job.path, nbformat.writes(notebook))
+    write_whole(job.inputs_path, json.dumps({name: job.surroundings.get(name) for name in used}))
 
 
 def execute(chapter: Chapter, notebook: NotebookNode, values: Mapping[str, Any]) -> NotebookNode:
@@ -116,7 +130,8 @@ def records(notebook: NotebookNode, kind: str) -> Iterator[tuple[NotebookNode, A
 
 
 def forget_all_but(jobs: Iterable[Job]) -> None:
-    for path in set((build_folder() / "executed").glob("*.ipynb")) - {job.path for job in jobs}:
+    kept = {path for job in jobs for path in (job.path, job.inputs_path)}
+    for path in set((build_folder() / "executed").glob("*")) - kept:
         path.unlink()
 
 
@@ -126,6 +141,7 @@ class _ThisPython(KernelManager):
     def start_kernel(self, **options: Any) -> None:
         self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
         self.transport_encryption = "auto" if zmq.has("curve") else "disabled"
+        options["extra_arguments"] = [*options.get("extra_arguments", []), WATCH_INPUTS]
         super().start_kernel(**options | {"env": os.environ | ONE_THREAD})
 
 

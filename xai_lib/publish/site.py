@@ -13,9 +13,9 @@ import nbformat
 from filelock import FileLock, Timeout
 
 from xai_lib.locations import SOURCES, build_folder
-from xai_lib.publish import launch, scoreboard, slides
+from xai_lib.publish import inputs, launch, scoreboard, slides
 from xai_lib.publish.chapters import Chapter, all_chapters, share_out
-from xai_lib.publish.execute import Job, digest, forget_all_but, run, run_stale, surroundings
+from xai_lib.publish.execute import Job, digest, forget_all_but, run, run_stale
 from xai_lib.publish.pages import as_page
 from xai_lib.show.markup import part
 from xai_lib.storage import write_whole
@@ -37,13 +37,13 @@ def build(out: Path, typed: Mapping[str, str], workers: int | None = None) -> No
 def rerun(chapter: Chapter, typed: Mapping[str, str], out: Path) -> tuple[Path, bool]:
     """Run one chapter. Returns its notebook, and whether the others were there to make a site."""
     refuse_foreign(out)
-    job = Job(chapter, surroundings(), chapter.read_parameters(typed))
+    job = Job(chapter, inputs.digests(), chapter.read_parameters(typed))
     jobs = [job if other.chapter == chapter else other for other in plan({})]
     copy = build_folder() / "runs" / f"{chapter.name}.ipynb"
     with one_build_at_a_time():
         run(job)
         write_whole(copy, job.path.read_text(encoding="utf-8"))
-        if complete := all(other.path.exists() for other in jobs):
+        if complete := all(other.is_fresh() for other in jobs):
             publish(jobs, out)
     return copy, complete
 
@@ -61,12 +61,13 @@ def current_ledger() -> list[Entry]:
 
 
 def plan(typed: Mapping[str, str]) -> list[Job]:
-    around = surroundings()
+    around = inputs.digests()
     return [Job(c, around, values) for c, values in share_out(typed, all_chapters()).items()]
 
 
 def publish(jobs: Sequence[Job], out: Path) -> None:
-    stamp = digest([*_prose_files().values(), *(job.path for job in jobs)], jobs[0].surroundings)
+    around = repr(sorted(jobs[0].surroundings.items()))  # docstrings and templates are on the site
+    stamp = digest([*_prose_files().values(), *(job.path for job in jobs)], around)
     if (out / "index.html").exists() and (out / STAMP).read_text() == stamp:
         return
     print("Writing the site…", file=sys.stderr)

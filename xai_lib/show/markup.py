@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from xai_lib.trees.phrases import share_in_words
+from xai_lib.trees.phrases import amount_in_words, share_in_words
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "web"),
@@ -15,7 +15,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters["share"] = share_in_words
+_TEMPLATES.filters.update(share=share_in_words, amount=amount_in_words)
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -25,6 +26,9 @@ def report(result: "Explanation", examples: pd.DataFrame) -> str:
         "report.html",
         result=result,
         fidelity=result.fidelity,
+        numeric=result.fidelity.confusion.empty,
+        copied=result._output,
+        weighted=np.ptp(result._judges.weights) > 0,
         schema=tree.schema,
         picture=framed(tree.to_svg(), "The tree", role="group"),
         inputs={j: _input_type(j, tree) for j in asked},
@@ -62,16 +66,20 @@ def _nodes(tree: Tree) -> list[dict[str, Any]]:
 
 
 def _sizes(result: "Explanation") -> str:
-    sizes = result.sizes
+    sizes, fidelity = result.sizes, result.fidelity
+    name, baseline = "R²" if fidelity.confusion.empty else "fidelity", fidelity.majority
+    if fidelity.focus is not None:
+        name, baseline = "F1", sizes.iloc[0]
     with mpl.rc_context(plots.STYLE):
         figure = Figure(figsize=(6.6, 2.8))
         ax = figure.subplots()
         ax.plot(sizes, marker="o", label="the tree, pruned")
-        ax.axhline(result.fidelity.majority, color=colours.GREY, ls="--", label="the usual answer")
-        ax.set(xlabel="leaves", ylabel=f"fidelity on {result.fidelity.rows} rows")
+        ax.axhline(baseline, color=colours.GREY, ls="--", label="the usual answer")
+        ax.set(xlabel="leaves", ylabel=f"{name} on {fidelity.rows} rows")
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-        ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
+        if name == "fidelity":
+            ax.yaxis.set_major_formatter(PercentFormatter(1))
         ax.grid(axis="y")
         plots.legend_above(figure, ax)
-        alt = ", ".join(f"{n} leaves: {share:.0%}" for n, share in sizes.items())
+        alt = ", ".join(f"{n} leaves: {score:.2f}" for n, score in sizes.items())
         return framed(plots.as_svg(figure, "sizes"), alt)

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-import numpy as np
-
-from xai_lib.show.colours import GREY, INK, class_colour
+from xai_lib.show.colours import GREY, INK
 from xai_lib.show.lettering import printable, width_of, wrap
+from xai_lib.show.tree_colours import Colours, colours_of
 from xai_lib.show.tree_layout import BAR, LINE, PADDING, SMALL, WIDEST, Card, lay_out
-from xai_lib.trees.phrases import share_in_words
 from xai_lib.trees.tree import Tree
 
 MARGIN, ROOT_RIBBON, THINNEST_RIBBON = 10, 46, 1.2
@@ -17,18 +15,18 @@ FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 
 def draw_tree(tree: Tree) -> str:
-    cards = lay_out(tree)
+    cards, colours = lay_out(tree), colours_of(tree)
     width = max(280, *(card.x + card.width for card in cards))
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg")
     _add(svg, "title", repr(tree)[1:-1])
     _add(svg, "rect", class_="paper", width="100%", height="100%", fill="#fff")
-    top = _legend(svg, tree, width)
+    top = _legend(svg, colours, width)
     body = _add(svg, "g", transform=f"translate({MARGIN} {top})")
     numbers = {card: number for number, card in enumerate(cards)}
     for card in cards:
-        _ribbons(body, card, ROOT_RIBBON / tree.root.n_rows, numbers)
+        _ribbons(body, card, ROOT_RIBBON / tree.root.n_rows, numbers, colours)
     for card in cards:
-        _card(_add(body, "g", class_="node", data_node=numbers[card]), card, tree)
+        _card(_add(body, "g", class_="node", data_node=numbers[card]), card, colours)
     bottom = top + max(card.y + card.height / 2 for card in cards) + 4
     for note in _notes(tree):
         for text in wrap(note, width, SMALL, 4):
@@ -39,15 +37,14 @@ def draw_tree(tree: Tree) -> str:
     return tostring(svg, encoding="unicode")
 
 
-def _legend(svg: Element, tree: Tree, width: float) -> float:
-    """Name each class's colour, and return where the tree may start."""
+def _legend(svg: Element, colours: Colours, width: float) -> float:
+    """Name the colours, and return where the tree may start."""
     x, y = 0.0, MARGIN
-    for position in np.flatnonzero(tree.root.counts):
-        name = wrap(str(tree.classes[position]), WIDEST, SMALL, 1)[0]
+    for colour, meaning in colours.legend():
+        name = wrap(meaning, WIDEST, SMALL, 1)[0]
         length = 16 + width_of(name, SMALL)
         if x and x + length > width:
             x, y = 0.0, y + LINE + 3
-        colour = class_colour(position)
         _add(svg, "rect", x=MARGIN + x, y=y, width=11, height=11, rx=2, fill=colour)
         _add(svg, "text", name, x=MARGIN + x + 16, y=y + 10)
         x += length + 12
@@ -61,7 +58,9 @@ def _notes(tree: Tree) -> Iterator[str]:
         yield "○ marks the branch that a missing or unseen value takes."
 
 
-def _ribbons(body: Element, parent: Card, scale: float, numbers: dict[Card, int]) -> None:
+def _ribbons(
+    body: Element, parent: Card, scale: float, numbers: dict[Card, int], colours: Colours
+) -> None:
     start = parent.y - scale * sum(child.node.n_rows for child in parent.children) / 2
     for branch, child in enumerate(parent.children):
         group = _add(body, "g", class_="ribbon", data_node=numbers[child])
@@ -72,13 +71,13 @@ def _ribbons(body: Element, parent: Card, scale: float, numbers: dict[Card, int]
             continue
         thickness = max(scale * node.n_rows, THINNEST_RIBBON)
         above, below = start, child.y - thickness / 2
-        for position in np.flatnonzero(node.counts):
-            part = thickness * node.counts[position] / node.n_rows
+        for colour, share in colours.ribbon(node):
+            part = thickness * share
             edges = (
                 _curve(left, above, right, below),
                 _curve(right, below + part, left, above + part),
             )
-            colour, outline = class_colour(position), "M{}L{}Z".format(*edges)
+            outline = "M{}L{}Z".format(*edges)
             band = _add(group, "path", d=outline, fill=colour, opacity=0.62)
             _set(band, stroke=colour, stroke_width=min(part, 0.7))  # keeps a steep band visible
             above, below = above + part, below + part
@@ -93,12 +92,10 @@ def _curve(x0: float, y0: float, x1: float, y1: float) -> str:
     return f"{x0:.1f} {y0:.1f}C{middle:.1f} {y0:.1f} {middle:.1f} {y1:.1f} {x1:.1f} {y1:.1f}"
 
 
-def _card(group: Element, card: Card, tree: Tree) -> None:
+def _card(group: Element, card: Card, colours: Colours) -> None:
     node, top = card.node, card.y - card.height / 2
-    present = np.flatnonzero(node.shares)
-    shares = (f"{tree.classes[i]} {share_in_words(node.shares[i])}" for i in present)
-    _add(group, "title", f"{card.condition}: {', '.join(shares)}")
-    colour = GREY if node.children else class_colour(node.label)
+    _add(group, "title", f"{card.condition}: {colours.in_words(node)}")
+    colour = GREY if node.children else colours.colour(node)
     frame = _add(group, "rect", x=card.x, y=top, width=card.width, height=card.height, rx=6)
     _set(frame, fill=colour, fill_opacity=0.07 if node.children else 0.17, stroke=colour)
     if node.is_null:
@@ -108,9 +105,9 @@ def _card(group: Element, card: Card, tree: Tree) -> None:
         style = {"font_weight": "bold", "font_size": line.size} if line.bold else {"opacity": 0.82}
         _set(text, **style)
     x, y = card.x + PADDING, top + card.height - BAR - 4
-    for position in present:
-        length = node.shares[position] * (card.width - 2 * PADDING)
-        _add(group, "rect", x=x, y=y, width=length, height=BAR - 1, fill=class_colour(position))
+    for colour, share in colours.bar(node):
+        length = share * (card.width - 2 * PADDING)
+        _add(group, "rect", x=x, y=y, width=length, height=BAR - 1, fill=colour)
         x += length
 
 

@@ -65,7 +65,7 @@ def _near_zero(teacher: Any, c: Contest, balanced: bool = False) -> Any:
         priors.near_zero(c.bounds, UNIFORM_ROWS, np.random.default_rng(c.seed))
     )
     answers = teacher.predict(X)
-    return cart(X, answers, MAX_LEAVES, class_weights(answers, c.bounds) if balanced else None)
+    return cart(X, answers, MAX_LEAVES, class_weights(answers, None) if balanced else None)
 
 
 def _explained(knowledge: Callable[[Contest], Any]) -> Callable[[Any, Contest], Any]:
@@ -128,6 +128,7 @@ def settings(method: str) -> dict[str, Any]:
         "uniform": {"n_rows": UNIFORM_ROWS},
         "contree": {"time_limit": peers.CONTREE_SECONDS},
     }
+    own |= {name: {"max_depth": "auto"} for name in METHODS if name.startswith("explain")}
     return {"max_leaves": MAX_LEAVES} | own.get(method, {})
 
 

@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.networks.teacher import Teacher
+from xai_lib.surrogate.queries import Queries
 from xai_lib.tables.feature import plain
 from xai_lib.tables.schema import suggestion
+from xai_lib.trees.phrases import amount_in_words
 from xai_lib.trees.rules import Rule, leaf_rules
+from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
 MOST_CANDIDATES = 400  # in each column
@@ -23,7 +26,8 @@ Plan = dict[int, int]  # column -> the position of a candidate
 class Why:
     """`change` maps features to new values, for which the model and the tree say `new_answer`.
 
-    It is empty if the model confirmed none of the `n_tried` changes that the tree proposed.
+    It is empty if the model confirmed none of the `n_tried` changes that the tree proposed. Two
+    numbers count as the same answer if they differ by no more than `tolerance`.
     """
 
     path: list[str]
@@ -32,32 +36,45 @@ class Why:
     change: dict[str, Any]
     new_answer: Any
     n_tried: int
+    tolerance: float = 0.0
 
     @property
     def agrees(self) -> bool:
-        return bool(self.answer == self.model_answer)
+        """Whether the tree gives the model's answer."""
+        if not self.tolerance:
+            return bool(np.all(self.answer == self.model_answer))
+        return bool(np.abs(np.subtract(self.answer, self.model_answer)).max() <= self.tolerance)
 
     def __repr__(self) -> str:
         because = f"because {' and '.join(self.path)}" if self.path else "to every row"
-        model = "agrees" if self.agrees else f"says {self.model_answer}, so distrust this path"
+        ours, its, new = (
+            _short(a) if self.tolerance else a
+            for a in (self.answer, self.model_answer, self.new_answer)
+        )
+        model = f"says {its}" if self.tolerance else "agrees"
+        if not self.agrees:
+            model = f"says {its}, so distrust this path"
         spelt = [f"{name} were {_spell(value)}" for name, value in self.change.items()]
-        advice = f"If {' and '.join(spelt)}, the model would say {self.new_answer}; we asked it."
+        advice = f"If {' and '.join(spelt)}, the model would say {new}; we asked it."
         if not self.change:
             advice = f"We found no change that alters the model's answer ({self.n_tried} tried)."
-        return f"The tree says {self.answer} {because}.\nThe model {model}.\n{advice}"
+        return f"The tree says {ours} {because}.\nThe model {model}.\n{advice}"
 
 
 class CounterfactualSearch:
     """For each column that the tree asks about, some candidates: values that occur, in order."""
 
-    def __init__(self, tree: Tree, teacher: Teacher, rows: pd.DataFrame) -> None:
-        self.tree, self.teacher, self.types = tree, teacher, rows.dtypes
+    def __init__(self, tree: Tree, teacher: Teacher, asked: Queries) -> None:
+        self.tree, self.teacher, self.output = tree, teacher, asked.output
+        self.types, self.tolerance = asked.to_fit.rows.dtypes, 0.0
+        if not isinstance(tree.root.target, Classes):
+            self.tolerance = float(asked.to_fit.answers.std(axis=0).max() / 2)
         self.candidates: dict[int, pd.Series] = {}
         self.codes: dict[int, np.ndarray] = {}
-        table = tree.schema.select(rows)
+        table = tree.schema.select(asked.to_fit.rows)
         for j in {node.test.feature for node, _ in tree.walk() if node.test}:
             feature, column = tree.schema.features[j], table.iloc[:, j]
-            codes = feature.encode(column)
+            codes = asked.codes[: len(column), j]
             values, first, counts = np.unique(codes, return_index=True, return_counts=True)
             kept = np.flatnonzero(~np.isnan(values))
             if feature.is_discrete:
@@ -71,11 +88,11 @@ class CounterfactualSearch:
         if unknown := [name for name in fixed if name not in known]:
             raise ValueError(f"There is no feature {unknown[0]!r}.{suggestion(unknown[0], known)}")
         row, names = self._typed(row), self.tree.schema.names
-        codes, said = self.tree.schema.encode(row)[0], self.teacher.predict(row)[0]
+        codes, said = self.tree.schema.encode(row)[0], self.output.ask(self.teacher, row)
         plans = [
             plan
             for rule in leaf_rules(self.tree.root)
-            if self.tree.classes[rule.node.label] != said
+            if self._differ(self._answer_of(rule), said)[0]
             for plan in self._ways_into(rule, codes)
             if not any(names[j] in fixed for j in plan)
         ]
@@ -88,12 +105,22 @@ class CounterfactualSearch:
         change, new_answer = {}, None
         if plans:
             trials = self._carry_out(plans, row)
-            answers = self.teacher.predict(trials)
-            for i in np.flatnonzero(answers == self.tree.predict(trials))[:1]:
+            answers = self.output.ask(self.teacher, trials)
+            confirmed = self._differ(answers, said) & ~self._differ(
+                answers, self.tree.predict(trials)
+            )
+            for i in np.flatnonzero(confirmed)[:1]:
                 change = {names[j]: self.candidates[j].iloc[place] for j, place in plans[i].items()}
-                new_answer = plain(answers[i])
-        answer = plain(self.tree.predict(row)[0])
-        return Why(self.tree.trace(row), answer, plain(said), change, new_answer, len(plans))
+                new_answer = _plain(answers[i])
+        answer = _plain(self.tree.predict(row)[0])
+        path = self.tree.trace(row)
+        return Why(path, answer, _plain(said[0]), change, new_answer, len(plans), self.tolerance)
+
+    def _answer_of(self, rule: Rule) -> np.ndarray:
+        return self.tree.root.target.decode(np.array([rule.node.answer]), self.tree.classes)
+
+    def _differ(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return distances(self.tree, first, second) > self.tolerance
 
     def _ways_into(self, rule: Rule, row: np.ndarray) -> Iterator[Plan]:
         """Change only what keeps the row out: just enough at first, and then further."""
@@ -139,6 +166,25 @@ class CounterfactualSearch:
             if (cast.isna() if column.hasnans else cast == column).all():
                 row[name] = cast
         return row
+
+
+def distances(tree: Tree, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Between two sets of answers of this tree's kind, row by row. Two classes are 1 apart."""
+    if isinstance(tree.root.target, Classes):
+        return (first != second).astype(float)
+    return np.abs(first - second).reshape(len(first), -1).max(axis=1)
+
+
+def in_words(tree: Tree, answer: Any) -> str:
+    return str(answer) if isinstance(tree.root.target, Classes) else _short(answer)
+
+
+def _short(numbers: Any) -> str:
+    return " / ".join(map(amount_in_words, np.ravel([] if numbers is None else numbers)))
+
+
+def _plain(answer: Any) -> Any:
+    return answer.tolist() if np.ndim(answer) else plain(answer)
 
 
 def _spell(value: Any) -> str:

@@ -37,7 +37,7 @@ def tree_from_neurons(network: GrowingNetworkClassifier, learner: Any = None) ->
 
 def tree_from_relabelled(model: Any, X: Any, learner: Any = None) -> Tree:
     """The examples, with the model's answers in place of their labels."""
-    return tree_from_examples(X, Teacher(model).predict(X), learner)
+    return tree_from_examples(X, Teacher(model)._classify(X), learner)
 
 
 def tree_from_artificial(

@@ -1,30 +1,38 @@
 """`explain`: a small tree that agrees with a model where the data is."""
 
 import warnings
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from xai_lib.arguments import require_count
+from xai_lib.arguments import require_count, require_share
 from xai_lib.networks.teacher import Teacher
-from xai_lib.surrogate import queries
+from xai_lib.surrogate import queries, weights
+from xai_lib.surrogate.columns import Names, allowed_columns, columns_named
 from xai_lib.surrogate.explanation import Explanation
+from xai_lib.surrogate.outputs import Output
 from xai_lib.tables.card import DataCard
-from xai_lib.tables.cautions import cautions, refuse_width
-from xai_lib.tables.labels import encode_labels
-from xai_lib.tables.schema import Schema, as_table
+from xai_lib.tables.cautions import cautions, refuse_width, some_of
+from xai_lib.tables.frames import as_table, has_names
+from xai_lib.trees.binned import BinnedExamples
 from xai_lib.trees.examples import Examples
-from xai_lib.trees.finishing import finish, recount
-from xai_lib.trees.search import Search
+from xai_lib.trees.finishing import recount, search_and_finish
+from xai_lib.trees.search import Limits, Search
 from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
 MAX_LEAVES = 256
 LEAST_ROWS = 5
+THIN_LEAF = 0.004  # by default, a leaf holds this share of the rows outside the largest class
 BOUNDS_ALONE = (
     "Bounds do not say where the data is. On real rows, a tree made from them can be no better "
     "than the majority class. Call evaluate(X) as soon as you have rows."
+)
+BY_POSITION = (
+    "The model does not name its columns, so they are matched by position. We assume that it was "
+    "trained on them in this order: {}."
 )
 
 
@@ -35,55 +43,146 @@ def explain(
     random_state: int | np.random.Generator | None = 0,
     *,
     max_queries: int = 400_000,
+    max_depth: int | Literal["auto"] | None = "auto",
+    output: Literal["auto", "label", "probability", "value"] = "auto",
+    focus: Any = None,
+    threshold: float | None = None,
+    features: Names = None,
+    exclude: Names = None,
+    min_leaf_share: float = 0.0,
+    class_weight: weights.ClassWeight = None,
+    sample_weight: Any = None,
 ) -> Explanation:
-    """Search for the tree of at most `max_leaves` leaves that best agrees with the model.
+    """Search for the small tree that best agrees with a model.
 
-    `model` is a fitted classifier, a Pipeline, or a function from rows to classes. `X_or_card` is
-    a table with the columns and types that it was trained on, or a `DataCard`. The model is asked
-    about at most `max_queries` rows. A fifth of the real rows, or without any, of the synthetic
-    ones, is held out to measure the result's `fidelity`.
+    A fifth of the real rows, or without any, of the synthetic ones, is held out to measure the
+    result's `fidelity`.
+
+    :param model: A fitted model or Pipeline; an XGBoost, LightGBM, CatBoost, PyTorch, Keras or
+        ONNX Runtime model; a `Teacher`; or a function from rows to classes or numbers.
+    :param X_or_card: A pandas, polars or Arrow table, or an array, with the columns and types that
+        the model was trained on; or a `DataCard`.
+    :param max_leaves: The most leaves that the tree may have.
+    :param random_state: A seed or a generator.
+    :param max_queries: The most rows that the model may be asked about.
+    :param max_depth: The most questions on a path. "auto" finds the shallowest tree that is about
+        as faithful, and None sets no limit.
+    :param output: What the tree copies: the "label", the "probability" or the "value". With
+        "auto", a regressor or a function that returns fractions gives a value.
+    :param focus: A class. The tree is fitted for its precision and recall, or to its probability.
+    :param threshold: The model is taken to say `focus` when its probability reaches this.
+    :param features: The columns that the tree may ask about.
+    :param exclude: The columns that it may not ask about. The model still gets them.
+    :param min_leaf_share: The least share of the fitted rows in any leaf.
+    :param class_weight: "balanced", or a dict of how much a row of each class counts. A heavier
+        class gets more recall and less precision.
+    :param sample_weight: How much each row counts, in the fit and in the fidelity; or the name of
+        the column that holds this.
+    :returns: An `Explanation`.
     """
-    require_count("max_leaves", max_leaves, 1)
     require_count("max_queries", max_queries, 100)
-    if max_leaves > MAX_LEAVES:
-        raise ValueError(f"max_leaves may be at most {MAX_LEAVES}; nobody could read more.")
-    rng, is_card = np.random.default_rng(random_state), isinstance(X_or_card, DataCard)
-    named = X_or_card.schema.named if is_card else isinstance(X_or_card, pd.DataFrame)
-    teacher = Teacher(model, max_queries=max_queries, arrays=not named)
-    if is_card:
-        refuse_width(len(X_or_card.schema))
+    weights.require_class_weight(class_weight)
+    limits, wanted = (
+        _limits(max_leaves, max_depth, min_leaf_share),
+        Output(output, focus, threshold),
+    )
+    teacher, rng = Teacher(model, max_queries=max_queries), np.random.default_rng(random_state)
+    if isinstance(X_or_card, DataCard):
+        if sample_weight is not None:
+            raise ValueError("sample_weight weighs rows, and a card has none.")
+        refuse_width(len(schema := X_or_card.schema))
+        allowed = allowed_columns(schema.names, features, exclude)
         notes = [] if X_or_card.clusters else [BOUNDS_ALONE]
-        asked = queries.from_card(teacher, X_or_card, rng)
+        asked = queries.from_card(teacher._speaking(schema), wanted, X_or_card, rng)
     else:
-        table = _models_columns(teacher, X_or_card)
+        table, named = as_table(X_or_card), has_names(X_or_card)
+        allowed = allowed_columns(list(table), features, exclude)
+        table, row_weights = _rows_and_weights(teacher, table, named, sample_weight)
         notes = cautions(table)
-        asked = queries.around_rows(teacher, table, rng)
-    tree = fit_tree(asked, named, max_leaves, rng)
-    if len(tree.classes) == 1:
-        notes.append(f"The model answered {tree.classes[0]} to every row that it was asked about.")
-    for note in notes:
+        asked = queries.around_rows(
+            teacher._speaking(X_or_card), wanted, table, row_weights, named, rng
+        )
+    teacher.max_queries = np.inf  # `evaluate` and `why` ask more
+    tree = fit_tree(teacher, asked, allowed, limits, class_weight, rng)
+    result = Explanation(
+        tree, teacher, asked, "synthetic" if isinstance(X_or_card, DataCard) else "real"
+    )
+    result._weight_column = sample_weight if isinstance(sample_weight, str) else None
+    result.warnings = notes + _remarks(result, teacher, asked, [] if features is None else allowed)
+    for note in result.warnings:
         warnings.warn(note, stacklevel=2)
-    return Explanation(tree, teacher, asked, notes)
+    return result
 
 
 def fit_tree(
-    asked: queries.Queries, named: bool, max_leaves: int, rng: np.random.Generator
+    teacher: Teacher,
+    asked: queries.Queries,
+    allowed: list[Any],
+    limits: Limits,
+    class_weight: weights.ClassWeight,
+    rng: np.random.Generator,
 ) -> Tree:
-    rows = asked.to_fit.rows
-    if named:  # the tree then needs no column that the model ignores
-        rows = rows[asked.used or rows.columns[:1]]
-    schema = Schema.infer(rows if named else rows.to_numpy())
-    codes, (classes, labels) = schema.encode(rows), encode_labels(asked.to_fit.answers)
-    features = rows.columns.get_indexer(asked.used)
-    search = Search(Examples(schema, codes, Classes(len(classes)), labels), features, rng)
-    root = finish(search.best_tree(max_leaves), search, max_leaves)
-    if asked.n_real:  # readers should see counts of their own rows, not of our copies
-        root = recount(root, search.examples, np.arange(asked.n_real))
-    return Tree(root, schema, classes)
+    target, classes, answers = asked.output.target(teacher, asked.answers)
+    row_weights = None if np.allclose(asked.weights, 1) else asked.weights  # quicker without
+    examples = Examples(asked.schema, asked.codes, target, answers, row_weights)
+    own = np.arange(len(asked.to_fit))  # readers should see counts of these rows, not of copies
+    columns = pd.Index(asked.used) if asked.schema.named else asked.to_fit.rows.columns
+    features = columns.get_indexer([name for name in asked.used if name in set(allowed)])
+    whole = examples.leaf(own)
+    minority = whole.loss / whole.n_rows if isinstance(target, Classes) else 0.1
+    limits = replace(limits, leaf_share=max(limits.leaf_share, THIN_LEAF * minority, 1e-12))
+    search = Search(BinnedExamples(examples, len(own)), features, limits, rng)
+
+    by_class = None
+    if class_weight is not None:
+        if not isinstance(target, Classes):
+            raise ValueError(f"class_weight weighs classes, and the tree copies {asked.output}.")
+        known = teacher.classes if asked.output.rest is None else None
+        counts = examples.leaf(search.rows).stats
+        by_class = weights.weights_of_classes(class_weight, classes, counts, known)
+    elif isinstance(target, Classes) and asked.output.focus is not None and len(classes) == 2:
+        by_class = weights.weights_for_f1(search, list(classes).index(asked.output.focus))
+    if by_class is not None:
+        search = replace(search, data=search.data.reweighted(by_class[answers]))
+        examples = replace(examples, target=Classes(len(classes), tuple(by_class.tolist())))
+    return Tree(recount(search_and_finish(search), examples, own), asked.schema, classes)
 
 
-def _models_columns(teacher: Teacher, X: Any) -> pd.DataFrame:
-    table = as_table(X)
-    if len(table) < LEAST_ROWS:
-        raise ValueError(f"explain needs at least {LEAST_ROWS} rows, and was given {len(table)}.")
-    return table if teacher.arrays else teacher.own_columns(table)
+def _limits(max_leaves: int, max_depth: Any, min_leaf_share: float) -> Limits:
+    require_count("max_leaves", max_leaves, 1)
+    if max_leaves > MAX_LEAVES:
+        raise ValueError(f"max_leaves may be at most {MAX_LEAVES}; nobody could read more.")
+    require_share("min_leaf_share", min_leaf_share)
+    if max_depth in ("auto", None):
+        return Limits(max_leaves, max_leaves, min_leaf_share, prefer_shallow=max_depth == "auto")
+    require_count('max_depth, unless it is "auto" or None,', max_depth, 0)
+    return Limits(max_leaves, max_depth, min_leaf_share)
+
+
+def _rows_and_weights(
+    teacher: Teacher, table: pd.DataFrame, named: bool, sample_weight: Any
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """A column of weights reaches the model only if the model names it as its own."""
+    if isinstance(sample_weight, str):
+        (column,) = columns_named(sample_weight, table, "sample_weight")
+        sample_weight = table[column]
+        table = table if teacher._interface.names else table.drop(columns=column)
+    row_weights = weights.row_weights(sample_weight, len(table))
+    if (n_rows := np.count_nonzero(row_weights)) < LEAST_ROWS:
+        raise ValueError(f"explain needs at least {LEAST_ROWS} rows, and was given {n_rows}.")
+    return teacher.own_columns(table) if named else table, row_weights
+
+
+def _remarks(
+    result: Explanation, teacher: Teacher, asked: queries.Queries, features: list[Any]
+) -> list[str]:
+    notes, first = asked.output.cautions(teacher, result.tree.classes), asked.answers[0]
+    if teacher._interface.by_position and asked.schema.named:
+        notes.append(BY_POSITION.format(some_of([str(name) for name in asked.to_fit.rows])))
+    if (asked.answers == first).all():
+        notes.append(f"The model answered {first} to every row that it was asked about.")
+    elif ignored := [repr(name) for name in features if name not in asked.used]:
+        notes.append(f"The model ignores {some_of(ignored)}, so the tree does too.")
+    if asked.output.kind == "label" and asked.output.focus is None:
+        notes += result.fidelity._poorly_matched(result.tree)
+    return notes

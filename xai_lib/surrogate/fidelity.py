@@ -1,32 +1,38 @@
 """A tree's fidelity, with everything that is needed to judge the figure."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
+from sklearn.metrics import f1_score, r2_score
 
-from xai_lib.trees.phrases import share_in_words
+from xai_lib.surrogate import intervals
+from xai_lib.surrogate.intervals import Score
+from xai_lib.tables.cautions import some_of
+from xai_lib.trees.phrases import amount_in_words, share_in_words
 from xai_lib.trees.rules import leaf_rules
+from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
-
-def interval(n_agreed: int, n_rows: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays honest for few rows and near 100%."""
-    if not n_rows:
-        return 0.0, 1.0
-    low, high = binomtest(int(n_agreed), int(n_rows)).proportion_ci(method="wilson")
-    return float(low), float(high)
+POORLY_MATCHED = 0.7  # a class with less recall than this gets a warning
+NO_INTERVAL = (np.nan, np.nan)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fidelity:
-    """The share of rows on which the tree gives the model's answer.
+    """How closely a tree copies its model, on `n_rows` "real" or "synthetic" `rows`.
 
-    `rows` is "real" or "synthetic". `majority` is the score for always giving the model's usual
-    answer. `value` is NaN if the model only ever gave one answer. `confusion` counts rows by the
-    model's answer (down) and the tree's (across).
+    For classes, `value` is the share of rows on which the tree gives the model's answer, and
+    `confusion` counts rows by the model's answer (down) and the tree's (across). With a `focus`,
+    `precision`, `recall` and `f1` compare the tree with the model on that class.
+
+    For numbers and probabilities, `value` is R², and `mae` the mean absolute error.
+
+    `majority` is the `value`, and `constant_mae` the `mae`, of always giving the model's usual
+    answer: its commonest class or its mean. Each interval is one of 95%. A figure that does not
+    apply is NaN, and so is `value` if the model only ever gave one answer.
     """
 
     value: float
@@ -36,39 +42,42 @@ class Fidelity:
     rows: str
     confusion: pd.DataFrame = field(repr=False)
     by_rule: pd.DataFrame = field(repr=False)
+    mae: float = np.nan
+    mae_interval: tuple[float, float] = NO_INTERVAL
+    constant_mae: float = np.nan
+    focus: Any = None
+    precision: float = np.nan
+    precision_interval: tuple[float, float] = NO_INTERVAL
+    recall: float = np.nan
+    recall_interval: tuple[float, float] = NO_INTERVAL
+    f1: float = np.nan
+    _by_answer: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @classmethod
-    def measure(cls, tree: Tree, X: Any, answers: np.ndarray, rows: str) -> "Fidelity":
-        codes = tree.schema.encode(X)
-        said = tree._answers(codes)
-        agrees = said == answers
-        labels = pd.Index(tree.classes).union(pd.unique(answers), sort=False)
-        counts = np.zeros((len(labels), len(labels)), dtype=int)
-        np.add.at(counts, (labels.get_indexer(answers), labels.get_indexer(said)), 1)
-        confusion = pd.DataFrame(counts, labels.rename("model"), labels.rename("tree"))
-        constant = (
-            np.count_nonzero(tree.root.counts) == 1 and not tree.root.children and agrees.all()
-        )
-        rules = []
-        for rule in leaf_rules(tree.root):
-            text = {"rule": rule.in_words(tree.schema), "answer": tree.classes[rule.node.label]}
-            own = agrees[rule.admits(codes)]
-            rules.append(text | {"coverage": len(own) / len(agrees)} | _scores(own.sum(), len(own)))
-        return cls(
-            value=np.nan if constant else float(agrees.mean()),
-            interval=(np.nan, np.nan) if constant else interval(agrees.sum(), len(agrees)),
-            majority=float(np.mean(answers == tree.classes[tree.root.counts.argmax()])),
-            n_rows=len(agrees),
-            rows=rows,
-            confusion=confusion,
-            by_rule=pd.DataFrame(rules, pd.RangeIndex(1, len(rules) + 1)),
-        )
+    def measure(
+        cls,
+        tree: Tree,
+        X: Any,
+        answers: np.ndarray,
+        rows: str,
+        *,
+        focus: Any = None,
+        sample_weight: np.ndarray | None = None,
+    ) -> "Fidelity":
+        """Compare the tree with the model's `answers` on the table X."""
+        codes, answers = tree.schema.encode(X), np.asarray(answers)
+        weights = np.ones(len(codes)) if sample_weight is None else sample_weight
+        if not isinstance(tree.root.target, Classes):
+            return _of_numbers(tree, codes, answers, weights, rows)
+        return _of_classes(tree, codes, answers, weights, rows, focus)
 
     @property
     def per_class(self) -> pd.DataFrame:
-        """For each answer of the model, how often the tree gives it too."""
-        scores = map(_scores, np.diag(self.confusion), self.confusion.sum(axis=1))
-        return pd.DataFrame(scores, self.confusion.index)
+        """For each answer of the model, how often the tree gives it too.
+
+        For numbers, the mean absolute error in each fifth of the model's answers.
+        """
+        return self._by_answer.copy()
 
     def __float__(self) -> float:
         return self.value
@@ -79,20 +88,180 @@ class Fidelity:
     def __repr__(self) -> str:
         if np.isnan(self.value):
             return "The model gave the same answer to every row, so there is nothing to explain."
-        low, high = map(share_in_words, self.interval)
-        sentences = [
-            f"The tree agrees with the model on {share_in_words(self.value)} of {self.n_rows:,} "
-            f"{self.rows} rows (95% interval: {low} to {high}).",
-            f"Always giving the model's usual answer gets {share_in_words(self.majority)}.",
-        ]
-        if self.interval[0] <= self.majority:
+        sentences = self._about_numbers() if self.confusion.empty else self._about_classes()
+        if self.focus is None and not self.interval[0] > self.majority:
             sentences.append("These rows do not show that the tree is any better than that.")
         if self.rows == "synthetic":
             sentences.append("Fidelity on real rows is unknown, and may be much lower.")
         return " ".join(sentences)
 
+    def _about_classes(self) -> list[str]:
+        overall = [
+            f"The tree agrees with the model on {share_in_words(self.value)} of {self.n_rows:,} "
+            f"{self.rows} rows {_between(self.interval, share_in_words)}.",
+            f"Always giving the model's usual answer gets {share_in_words(self.majority)}.",
+        ]
+        if self.focus is None:
+            return overall
+        recall = f"The model says {self.focus} to none of these rows, so recall is unknown."
+        if not np.isnan(self.recall):
+            recall = (
+                f"Recall: the tree finds {share_in_words(self.recall)} of the "
+                f"{self._by_answer['rows'][self.focus]:,} rows to which the model says "
+                f"{self.focus} {_between(self.recall_interval, share_in_words)}."
+            )
+        precision = f"The tree says {self.focus} to none of them, so precision is unknown."
+        if not np.isnan(self.precision):
+            precision = (
+                f"Precision: where the tree says {self.focus}, the model does so too in "
+                f"{share_in_words(self.precision)} of rows "
+                f"{_between(self.precision_interval, share_in_words)}."
+            )
+        return [precision, recall, *overall]
 
-def _scores(n_agreed: int, n_rows: int) -> dict[str, Any]:
-    low, high = interval(n_agreed, n_rows)
-    share = n_agreed / n_rows if n_rows else np.nan
-    return {"rows": int(n_rows), "fidelity": share, "low": low, "high": high}
+    def _about_numbers(self) -> list[str]:
+        return [
+            f"The tree matches the model with an R² of {r2_in_words(self.value)} on "
+            f"{self.n_rows:,} {self.rows} rows {_between(self.interval, r2_in_words)}.",
+            f"Its mean absolute error is {amount_in_words(self.mae)} "
+            f"{_between(self.mae_interval, amount_in_words)}.",
+            f"Always giving the model's mean answer gets an R² of {r2_in_words(self.majority)} "
+            f"and an error of {amount_in_words(self.constant_mae)}.",
+        ]
+
+    def _poorly_matched(self, tree: Tree) -> list[str]:
+        """A high total can hide a class that the tree seldom or never gives."""
+        given = {tree.classes[leaf.label] for leaf in tree.root.leaves()}
+        scores = self._by_answer.sort_values("fidelity", na_position="first")
+        poor = [
+            f"{label} (it finds {share_in_words(own.fidelity)} of {own.rows:,.0f} rows)"
+            if label in given
+            else f"{label} (it has no leaf)"
+            for label, own in scores.iterrows()
+            if label not in given or own.fidelity < POORLY_MATCHED
+        ]
+        advice = "To fit and judge the tree for one class, name it as the focus."
+        return [f"The tree is a poor match for the class {some_of(poor)}. {advice}"] if poor else []
+
+
+def headline(
+    tree: Tree, codes: np.ndarray, answers: np.ndarray, weights: np.ndarray, focus: Any
+) -> float:
+    """The one figure that matters most: R², the F1 of a focus class, or else the agreement."""
+    said = tree._answers(codes)
+    if not isinstance(tree.root.target, Classes):
+        return float(
+            r2_score(answers, said, sample_weight=weights, multioutput="variance_weighted")
+        )
+    if focus is None:
+        return float(np.average(said == answers, weights=weights))
+    return float(
+        f1_score(answers == focus, said == focus, sample_weight=weights, zero_division=np.nan)
+    )
+
+
+def r2_in_words(r2: float) -> str:
+    """It says 1.00 only when it means it."""
+    return ">0.99" if 0.995 <= r2 < 1 - 1e-9 else f"{round(r2, 2) + 0.0:.2f}".replace("-", "−")
+
+
+def _between(ends: tuple[float, float], spell: Callable[[float], str]) -> str:
+    return f"(95% interval: {spell(ends[0])} to {spell(ends[1])})"
+
+
+def _of_classes(
+    tree: Tree, codes: np.ndarray, answers: np.ndarray, weights: np.ndarray, rows: str, focus: Any
+) -> Fidelity:
+    def agreement(chosen: np.ndarray) -> Score:
+        return intervals.share(agrees[chosen], weights[chosen])
+
+    said = tree._answers(codes)
+    agrees, labels = said == answers, pd.Index(tree.classes).union(pd.unique(answers), sort=False)
+    model, ours = labels.get_indexer(answers), labels.get_indexer(said)
+    counts = np.zeros((len(labels), len(labels)), dtype=int)
+    np.add.at(counts, (model, ours), 1)
+    constant = np.count_nonzero(tree.root.counts) == 1 and not tree.root.children and agrees.all()
+    overall = intervals.UNKNOWN if constant else intervals.share(agrees, weights)
+    by_class = [_scores("fidelity", agreement, model == i) for i in range(len(labels))]
+    fidelity = Fidelity(
+        overall.value,
+        overall[1:],
+        float(np.average(answers == tree.classes[tree.root.counts.argmax()], weights=weights)),
+        len(agrees),
+        rows,
+        pd.DataFrame(counts, labels.rename("model"), labels.rename("tree")),
+        _by_rule(tree, codes, weights, "fidelity", agreement),
+        _by_answer=pd.DataFrame(by_class, labels.rename("model")),
+    )
+    if focus is None:
+        return fidelity
+    precision, recall = agreement(said == focus), agreement(answers == focus)
+    return replace(
+        fidelity,
+        focus=focus,
+        precision=precision.value,
+        precision_interval=precision[1:],
+        recall=recall.value,
+        recall_interval=recall[1:],
+        f1=headline(tree, codes, answers, weights, focus),
+    )
+
+
+def _of_numbers(
+    tree: Tree, codes: np.ndarray, answers: np.ndarray, weights: np.ndarray, rows: str
+) -> Fidelity:
+    """With several classes' probabilities, an error is the mean over the classes."""
+
+    def error(chosen: np.ndarray) -> Score:
+        return intervals.mean(np.abs(errors[chosen]).mean(axis=1), weights[chosen])
+
+    def r_squared(errors: np.ndarray) -> Score:
+        return intervals.r_squared((errors**2).sum(axis=1), (spreads**2).sum(axis=1), weights)
+
+    model = answers.reshape(len(answers), -1)
+    errors, constant = tree._predictions(codes) - model, tree.root.prediction - model
+    spreads = (shifted := model - model[0]) - np.average(shifted, axis=0, weights=weights)
+    r2, mae = r_squared(errors), error(np.ones(len(model), bool))
+    level = pd.Series(model.max(axis=1))
+    fifths = np.ceil(5 * level.rank(pct=True)).to_numpy()
+    by_fifth = {
+        f"{amount_in_words(own.min())} to {amount_in_words(own.max())}": _scores(
+            "mae", error, fifths == n
+        )
+        for n, own in level.groupby(fifths)
+    }
+    return Fidelity(
+        r2.value,
+        r2[1:],
+        r_squared(constant).value,
+        len(model),
+        rows,
+        pd.DataFrame(),
+        _by_rule(tree, codes, weights, "mae", error),
+        mae.value,
+        mae[1:],
+        float(np.average(np.abs(constant).mean(axis=1), weights=weights)),
+        _by_answer=pd.DataFrame(by_fifth.values(), pd.Index(list(by_fifth), name="model")),
+    )
+
+
+Scorer = Callable[[np.ndarray], Score]  # of the chosen rows
+
+
+def _by_rule(
+    tree: Tree, codes: np.ndarray, weights: np.ndarray, name: str, score: Scorer
+) -> pd.DataFrame:
+    lines = []
+    for rule in leaf_rules(tree.root):
+        chosen, answer = rule.admits(codes), tree.root.target.decode(rule.node.answer, tree.classes)
+        line = {"rule": rule.in_words(tree.schema), "answer": answer}
+        lines.append(
+            line | {"coverage": weights @ chosen / weights.sum()} | _scores(name, score, chosen)
+        )
+    return pd.DataFrame(lines, pd.RangeIndex(1, len(lines) + 1))
+
+
+def _scores(name: str, score: Scorer, chosen: np.ndarray) -> dict[str, Any]:
+    return {"rows": int(chosen.sum())} | dict(
+        zip((name, "low", "high"), score(chosen), strict=True)
+    )

@@ -1,15 +1,16 @@
 """Which rows the teacher is asked about. They should lie where the data is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xai_lib.networks.teacher import Teacher
+from xai_lib.surrogate.columns import columns_in_use
+from xai_lib.surrogate.outputs import Output
 from xai_lib.synthesis import copies, copulas, priors
 from xai_lib.tables.card import DataCard
-from xai_lib.tables.cautions import is_text_identifier
 from xai_lib.tables.feature import plain
 from xai_lib.tables.schema import Schema
 
@@ -17,131 +18,197 @@ MOST_TO_FIT, MOST_TO_JUDGE, MOST_CELLS = 100_000, 20_000, 10_000_000
 COPIES_PER_ROW = 100
 HELD_OUT = 0.2
 MOST_BOOST = 30  # how much commoner a rare class may be made
-PROBES = (50, 1_000)  # rows in a quick look at each column, and in a second look
+FAR = 1.5  # standard deviations of the model's answers
+FOCUS_SHARE = 0.3  # of the copies, at least, are of rows in the focus class
 
 
 @dataclass(frozen=True, eq=False)
 class Asked:
     rows: pd.DataFrame
     answers: np.ndarray
+    weights: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    def __getitem__(self, chosen: np.ndarray) -> "Asked":
+        return Asked(self.rows.iloc[chosen], self.answers[chosen], self.weights[chosen])
 
 
 @dataclass(frozen=True, eq=False)
 class Queries:
-    """Rows to fit, of which the first `n_real` are real, and rows that are only there to judge."""
+    """Rows that judge, and rows to fit. After the latter, `codes` goes on with their copies."""
 
-    to_fit: Asked
+    output: Output
     to_judge: Asked
-    n_real: int
-    used: list[Any]  # the columns that the tree may ask about
+    to_fit: Asked
+    used: list[Any]  # the columns that the model reacts to
+    schema: Schema
+    codes: np.ndarray
+    answers: np.ndarray
+    weights: np.ndarray
 
 
-def ask(teacher: Teacher, rows: pd.DataFrame) -> Asked:
-    return Asked(rows, teacher.predict(rows))
-
-
-def reaction(teacher: Teacher, rows: pd.DataFrame) -> np.ndarray:
-    """The finest thing that the model says about each row."""
-    if teacher.has_probabilities:
-        return teacher.predict_proba(rows).round(9)  # threads may add up in another order
-    return teacher.predict(rows)
-
-
-def around_rows(teacher: Teacher, table: pd.DataFrame, rng: np.random.Generator) -> Queries:
+def around_rows(
+    teacher: Teacher,
+    output: Output,
+    table: pd.DataFrame,
+    weights: np.ndarray,
+    named: bool,
+    rng: np.random.Generator,
+) -> Queries:
     """The real rows, and perturbed copies of those that are not held out."""
-    order = rng.permutation(len(table))[: teacher.budget * 4 // 5]
-    n_judged = min(int(np.ceil(HELD_OUT * len(order))), MOST_TO_JUDGE)
     n_wanted = _rows_to_fit(table.shape[1])
-    to_judge, real = (
-        ask(teacher, table.iloc[r]) for r in np.split(order, [n_judged, n_judged + n_wanted])[:2]
-    )
-    used = columns_in_use(teacher, real, rng)
-    n_copies = min(n_wanted - len(real.rows), COPIES_PER_ROW * len(real.rows), teacher.budget)
-    if not (n_copies and used):
-        return Queries(real, to_judge, len(real.rows), used)
-    schema = Schema.infer(real.rows[used])
-    chosen = copies.choose_donors(schema.encode(real.rows[used]), schema, n_copies, rng)
-    donors = chosen[:, pd.Index(used).get_indexer(table.columns).clip(0)]
-    made = ask(teacher, copies.borrow(real.rows, donors))
-    both = Asked(pd.concat([real.rows, made.rows]), np.concatenate([real.answers, made.answers]))
-    return Queries(both, to_judge, len(real.rows), used)
+    order = rng.permutation(np.flatnonzero(weights))[: teacher._budget * 4 // 5]
+    n_judged = min(int(np.ceil(HELD_OUT * len(order))), MOST_TO_JUDGE)
+    order = order[: n_judged + n_wanted]
+    output, answers = output.settled(teacher, rows := table.iloc[order])
+    asked = Asked(rows, answers, weights[order])
+    judged, fitted = hold_out(strata(output, answers), n_judged)
+    queries = _encoded(teacher, output, asked[judged], asked[fitted], named, rng)
+    n_copies = min(n_wanted - len(fitted), COPIES_PER_ROW * len(fitted))
+    return _with_copies(teacher, queries, n_copies, rng)
 
 
-def from_card(teacher: Teacher, card: DataCard, rng: np.random.Generator) -> Queries:
-    def probabilities(codes: np.ndarray) -> np.ndarray:
-        return teacher.predict_proba(card.schema.restore(codes))
-
-    can_locate = teacher.has_probabilities and not card.clusters
-    pool = priors.locate(probabilities, card, teacher.budget // 2, rng) if can_locate else None
-    n_rows = min(_rows_to_fit(len(card.schema)), teacher.budget * 4 // 5)
-    if card.clusters:
-        codes = copulas.from_clusters(card, n_rows, rng)
-    elif pool is not None:
-        codes = priors.shuffled_rows(pool, n_rows, rng)
-    else:
-        halves = [
-            priors.near_zero(card, n_rows // 2, rng),
-            card._uniform(n_rows - n_rows // 2, rng),
-        ]
-        codes = rng.permutation(np.concatenate(halves))
-    asked = ask(
-        teacher, card.schema.restore(codes if card.clusters else priors.rounded(codes, card))
-    )
-    judged, fitted = np.split(np.arange(n_rows), [int(HELD_OUT * n_rows)])
-    if not card.clusters:
-        weights = class_weights(asked.answers, card)
+def from_card(
+    teacher: Teacher, output: Output, card: DataCard, rng: np.random.Generator
+) -> Queries:
+    codes = _likely_rows(teacher, card, rng)
+    output, answers = output.settled(teacher, rows := card.schema.restore(codes))
+    asked = Asked(rows, answers, np.ones(len(rows)))
+    judged, fitted = np.split(np.arange(len(rows)), [int(HELD_OUT * len(rows))])
+    if output.kind == "label" and not card.clusters:
+        weights = class_weights(answers, _shares_for(output, card))
         # The judges are thinned, not repeated, so that each still counts as one observation.
         judged = judged[rng.random(len(judged)) < weights[judged] / weights[judged].max()]
         fitted = rng.choice(fitted, len(fitted), p=weights[fitted] / weights[fitted].sum())
-    to_fit, to_judge = (Asked(asked.rows.iloc[i], asked.answers[i]) for i in (fitted, judged))
-    return Queries(to_fit, to_judge, 0, columns_in_use(teacher, to_fit, rng))
+    queries = _encoded(teacher, output, asked[judged], asked[fitted], card.schema.named, rng)
+    seeks_more = output.rest is not None and output.kind == "label" and card.clusters
+    return _with_copies(teacher, queries, len(judged) if seeks_more else 0, rng)
 
 
-def class_weights(answers: np.ndarray, card: DataCard) -> np.ndarray:
-    """A weight for each row that brings the classes to the card's shares, or else to equal ones."""
+def strata(output: Output, answers: np.ndarray) -> np.ndarray:
+    """Each row's class, as a number. Numbers and probabilities form one stratum."""
+    return pd.factorize(answers)[0] if output.kind == "label" else np.zeros(len(answers), int)
+
+
+def hold_out(strata: np.ndarray, n_judged: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each stratum's first rows judge, in proportion. One of a single row is fitted."""
+    earlier = pd.Series(strata).groupby(strata).cumcount().to_numpy()
+    order = np.argsort((earlier + 0.5) / np.bincount(strata)[strata], kind="stable")
+    return np.sort(order[:n_judged]), np.sort(order[n_judged:])
+
+
+def class_weights(answers: np.ndarray, shares: Any) -> np.ndarray:
+    """A weight for each row that brings the classes to these shares, or else to equal ones."""
     positions, labels = pd.factorize(answers)
     wanted = np.ones(len(labels))
-    if card.class_shares:
-        if unlisted := [plain(label) for label in labels if plain(label) not in card.class_shares]:
+    if shares:
+        if unlisted := [plain(label) for label in labels if plain(label) not in shares]:
             raise ValueError(
                 f"The model answers {unlisted[0]!r}, which class_shares does not list."
             )
-        wanted = np.array([card.class_shares[plain(label)] for label in labels]).clip(1e-9)
+        wanted = np.array([shares[plain(label)] for label in labels]).clip(1e-9)
     weights = wanted / np.bincount(positions)
     return weights.clip(max=MOST_BOOST * weights[np.bincount(positions).argmax()])[positions]
 
 
-def columns_in_use(teacher: Teacher, asked: Asked, rng: np.random.Generator) -> list[Any]:
-    """The columns whose shuffling changes what the model says.
+def _shares_for(output: Output, card: DataCard) -> Any:
+    shares = card.class_shares
+    if not shares or output.focus not in shares:
+        return shares
+    own = shares[output.focus]
+    return {output.focus: own, output.rest: sum(shares.values()) - own}
 
-    Another, such as the target, could predict the model well and explain nothing about it.
+
+def _likely_rows(teacher: Teacher, card: DataCard, rng: np.random.Generator) -> np.ndarray:
+    def probabilities(codes: np.ndarray) -> np.ndarray:
+        return teacher.predict_proba(card.schema.restore(codes))
+
+    def n_rows() -> int:
+        return min(_rows_to_fit(len(card.schema)), teacher._budget * 4 // 5)
+
+    if card.clusters:
+        return copulas.from_clusters(card, n_rows(), rng)
+    if not teacher.has_probabilities:  # a function or a network shows them only when it is asked
+        teacher.predict(card.schema.restore(np.array([card.low, card.high])))
+    if teacher.has_probabilities:
+        pool = priors.locate(probabilities, card, teacher._budget // 2, rng)
+        return priors.rounded(priors.shuffled_rows(pool, n_rows(), rng), card)
+    halves = [priors.near_zero(card, n_rows() // 2, rng), card._uniform(n_rows() // 2, rng)]
+    return priors.rounded(rng.permutation(np.concatenate(halves)), card)
+
+
+def _encoded(
+    teacher: Teacher,
+    output: Output,
+    to_judge: Asked,
+    to_fit: Asked,
+    named: bool,
+    rng: np.random.Generator,
+) -> Queries:
+    """With names, the tree needs no column that the model ignores."""
+    rows = to_fit.rows
+    probing = np.random.default_rng(rng.integers(2**63))  # so that idle columns sway nothing
+    used = columns_in_use(teacher, rows, strata(output, to_fit.answers), probing)
+    schema = Schema.infer(rows[used or rows.columns[:1]] if named else rows.to_numpy())
+    weights = to_fit.weights / to_fit.weights.mean()
+    return Queries(
+        output, to_judge, to_fit, used, schema, schema.encode(rows), to_fit.answers, weights
+    )
+
+
+def _with_copies(
+    teacher: Teacher, own: Queries, n_copies: int, rng: np.random.Generator
+) -> Queries:
+    n_copies, table = min(n_copies, teacher._budget), own.to_fit.rows
+    if n_copies < 2 or not own.used:
+        return own
+    parts = [_copies_of(rows, int(share * n_copies), own, rng) for rows, share in _groups(own)]
+    originals, donors, weights = map(np.concatenate, zip(*parts, strict=True))
+    # A column that the tree's schema lacks is one that the model ignores, so any row may lend it.
+    places = pd.Index(own.schema.names).get_indexer(table.columns.map(str)).clip(0)
+    made = copies.borrow(table, donors[:, places] if own.schema.named else donors)
+    answers = own.output.ask(teacher, made)
+    if own.output.kind == "value":
+        weights *= _outlier_weights(answers - own.answers[originals], own.answers.std())
+    return replace(
+        own,
+        codes=np.asfortranarray(np.vstack([own.codes, np.take_along_axis(own.codes, donors, 0)])),
+        answers=np.concatenate([own.answers, answers]),
+        weights=np.concatenate([own.weights, weights * len(weights) / len(table)]),
+    )
+
+
+def _groups(own: Queries) -> list[tuple[np.ndarray, float]]:
+    """Rows, with their share of the copies. A rare focus class gets more than its own."""
+    if own.output.kind == "label" and own.output.focus is not None:
+        flagged = own.answers == own.output.focus
+        if 0 < np.average(flagged, weights=own.weights) < FOCUS_SHARE:
+            return [
+                (np.flatnonzero(flagged), FOCUS_SHARE),
+                (np.flatnonzero(~flagged), 1 - FOCUS_SHARE),
+            ]
+    return [(np.arange(len(own.answers)), 1.0)]
+
+
+def _copies_of(
+    rows: np.ndarray, n: int, own: Queries, rng: np.random.Generator
+) -> tuple[np.ndarray, ...]:
+    """Originals, donors and weights. However many they are, copies weigh what their rows do."""
+    originals, donors = copies.choose_donors(own.codes[rows], own.schema, n, rng, own.weights[rows])
+    return rows[originals], rows[donors], np.full(n, own.weights[rows].sum() / max(n, 1))
+
+
+def _outlier_weights(changes: np.ndarray, deviation: float) -> np.ndarray:
+    """A copy may mix values that never meet in real rows, such as a code of -999 and measurements.
+
+    Its answer is then far from its original's, and would swamp a squared error. These weights keep
+    each squared change within that of `FAR` standard deviations.
     """
-    table = asked.rows
-    columns = [name for name, column in table.items() if not is_text_identifier(column)]
-    by_class = pd.Series(asked.answers).groupby(asked.answers).transform("size").to_numpy()
-    if not teacher.arrays:  # so that the order of the columns cannot sway the tree
-        columns.sort(key=str)
-    silent, spare = columns, teacher.budget // 2
-    for n_rows in PROBES:
-        if not silent or (spare := spare - n_rows * (len(silent) + 1)) < 0:
-            return columns  # too few queries to rule any out
-        chosen = rng.choice(len(table), n_rows, p=1 / by_class / np.sum(1 / by_class))
-        rows, others = (
-            table.iloc[i].reset_index(drop=True) for i in (chosen, rng.permutation(chosen))
-        )
-        before = reaction(teacher, rows)
-        silent = [
-            name
-            for name in silent
-            if np.array_equal(before, reaction(teacher, _with(rows, others[name])))
-        ]
-    return [name for name in columns if name not in silent]
-
-
-def _with(rows: pd.DataFrame, column: pd.Series) -> pd.DataFrame:
-    changed = rows.copy(deep=False)
-    changed[column.name] = column
-    return changed
+    if not deviation:
+        return np.ones(len(changes))
+    return 1 / np.maximum(1, np.abs(changes) / (FAR * deviation)) ** 2
 
 
 def _rows_to_fit(n_columns: int) -> int:

@@ -64,7 +64,7 @@ def synthesise(
     watch: Watcher | None,
 ) -> Synthesis:
     _require_a_card_and_a_size(card, n_rows)
-    teacher, rng = Teacher(model, arrays=not card.schema.named), np.random.default_rng(random_state)
+    teacher, rng = Teacher(model)._speaking(card.schema), np.random.default_rng(random_state)
     labels = _classes(teacher, card, classes, rng)
     require_count("n_rows", n_rows, len(labels))
     sizes = [n_rows // len(labels) + (i < n_rows % len(labels)) for i in range(len(labels))]
@@ -109,13 +109,13 @@ def _require_a_card_and_a_size(card: DataCard, n_rows: int) -> None:
 
 
 def _is_class(teacher: Teacher, card: DataCard, label: Any, codes: np.ndarray) -> np.ndarray:
-    return teacher.predict(card.schema.decode(codes)) == label
+    return teacher._classify(card.schema.decode(codes)) == label
 
 
 def _classes(teacher: Teacher, card: DataCard, given: Any, rng: np.random.Generator) -> np.ndarray:
     """The classes given, or the model's own, or else those that it answers on random rows."""
     known = teacher.classes if given is None else list(given)
-    found = teacher.predict(card.uniform_rows(PROBE_ROWS, rng)) if known is None else known
+    found = teacher._classify(card.uniform_rows(PROBE_ROWS, rng)) if known is None else known
     labels = encode_labels(found)[0]
     if len(labels) < 2:
         where = f" on {PROBE_ROWS:,} random rows" if known is None else ""

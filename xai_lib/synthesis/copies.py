@@ -11,26 +11,42 @@ JITTER = (0.1, 0.5)
 
 
 def choose_donors(
-    codes: np.ndarray, schema: Schema, n_copies: int, rng: np.random.Generator
-) -> np.ndarray:
-    """For each cell of each copy, the row that lends its value.
+    codes: np.ndarray,
+    schema: Schema,
+    n_copies: int,
+    rng: np.random.Generator,
+    weights: np.ndarray | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The row that each copy is of, and for each of its cells, the row that lends the value.
 
     Ranks move within the row's own cluster, by noise that is correlated as that cluster is. Each
-    copy draws its own jitter: 0 repeats the row, and 1 would keep only the correlations.
+    copy draws its own jitter: 0 repeats the row, and 1 would keep only the correlations. A row is
+    copied in proportion to its weight.
     """
+    weights = np.ones(len(codes)) if weights is None else weights
     clusters = ranked_clusters(codes, schema, rng)
-    shares = [len(rows) / len(codes) for rows, _ in clusters]
-    donors = []
+    shares = [weights[rows].sum() / weights.sum() for rows, _ in clusters]
+    originals, donors = [], []
     for (rows, keys), n in zip(clusters, rng.multinomial(n_copies, shares), strict=True):
         order = np.lexsort((rng.random(keys.shape), keys), axis=0)  # ties fall at random
         scores = ndtri((order.argsort(axis=0) + 0.5) / len(rows))
         noise = rng.standard_normal((n, min(keys.shape))) @ np.linalg.qr(scores, "r")
         jitter = rng.uniform(*JITTER, size=(n, 1))
-        moved = np.sqrt(1 - jitter**2) * scores[np.resize(rng.permutation(len(rows)), n)]
+        copied = _in_proportion(weights[rows], n, rng)
+        moved = np.sqrt(1 - jitter**2) * scores[copied]
         moved += jitter * noise / np.sqrt(len(rows))
         ranks = (ndtr(moved) * len(rows)).astype(int).clip(max=len(rows) - 1)
+        originals.append(rows[copied])
         donors.append(rows[np.take_along_axis(order, ranks, axis=0)])
-    return rng.permutation(np.concatenate(donors))
+    shuffled = rng.permutation(n_copies)
+    return np.concatenate(originals)[shuffled], np.concatenate(donors)[shuffled]
+
+
+def _in_proportion(weights: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
+    """Systematic sampling: each row is drawn as often as its share says, give or take one."""
+    order = rng.permutation(len(weights))
+    ends = weights[order].cumsum()
+    return order[ends.searchsorted((np.arange(n) + rng.random()) / max(n, 1) * ends[-1])]
 
 
 def borrow(table: pd.DataFrame, donors: np.ndarray) -> pd.DataFrame:

@@ -14,7 +14,8 @@ import pandas as pd
 from xai_lib.storage import dump_document, open_document, write_whole
 from xai_lib.tables.cautions import cautions, is_text_identifier
 from xai_lib.tables.feature import Feature, Value, in_order, plain
-from xai_lib.tables.schema import Schema, as_table
+from xai_lib.tables.frames import as_table, has_names
+from xai_lib.tables.schema import Schema
 from xai_lib.tables.summary import Summary, summarise
 
 VERSION = 1
@@ -66,7 +67,7 @@ class DataCard:
             warnings.warn(caution, stacklevel=2)
         for j in np.flatnonzero([is_text_identifier(column) for _, column in table.items()]):
             table.isetitem(j, WITHHELD)
-        bounds = cls.from_extremes(table if isinstance(X, pd.DataFrame) else table.to_numpy())
+        bounds = cls.from_extremes(table if has_names(X) else table.to_numpy())
         rng = np.random.default_rng(random_state)
         return replace(bounds, clusters=summarise(bounds.schema.encode(table), bounds.schema, rng))
 

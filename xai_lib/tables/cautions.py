@@ -24,7 +24,7 @@ def cautions(table: pd.DataFrame) -> list[str]:
         if remark := _remark(str(name), column):
             found.setdefault(remark, []).append(repr(name))
     few = [f"There are only {len(table)} rows, so expect little to be certain."]
-    listed = [f"{remark}: {_some_of(names)}." for remark, names in found.items()]
+    listed = [f"{remark}: {some_of(names)}." for remark, names in found.items()]
     return few + listed if len(table) < FEW_ROWS else listed
 
 
@@ -35,7 +35,7 @@ def features_and_labels(table: pd.DataFrame, target: str) -> tuple[pd.DataFrame,
     if tags := [
         name for name in X if is_text_identifier(X[name]) or _is_row_number(str(name), X[name])
     ]:
-        notes.append(f"The tree leaves out {_some_of([repr(name) for name in tags])}.")
+        notes.append(f"The tree leaves out {some_of([repr(name) for name in tags])}.")
     if y.hasnans:
         notes.append(f"Rows with no {target!r} are left out: {y.isna().sum():,} of {len(y):,}.")
     if y.nunique() == 1:
@@ -77,6 +77,6 @@ def _remark(name: str, column: pd.Series) -> str:
     return "Every row has the same value in" if constant else ""
 
 
-def _some_of(names: list[str]) -> str:
+def some_of(names: list[str]) -> str:
     listed = ", ".join(names[:8])
     return f"{listed} and {len(names) - 8} more" if len(names) > 8 else listed

@@ -116,11 +116,11 @@ class Feature:
     @cached_property
     def _codes(self) -> dict[Value, int]:
         # A file may hold 4 where training saw "4", or "TRUE" where it saw True.
-        spelt = {_spelling(value): code for code, value in enumerate(self.categories)}
+        spelt = {spelling(value): code for code, value in enumerate(self.categories)}
         return dict([*spelt.items(), *((v, code) for code, v in enumerate(self.categories))])
 
     def _code(self, value: Value) -> float:
-        return self._codes.get(value, self._codes.get(_spelling(value), np.nan))
+        return self._codes.get(value, self._codes.get(spelling(value), np.nan))
 
     def _numbers(self, column: pd.Series) -> np.ndarray:
         if column.dtype.kind in "mMc":
@@ -166,6 +166,7 @@ def _distinct(name: str, column: pd.Series) -> tuple[np.ndarray, pd.Index]:
         ) from None
 
 
-def _spelling(value: Value) -> str:
+def spelling(value: Any) -> str:
+    """The same text for 4, 4.0 and "4", and for True and "TRUE"."""
     text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
     return text.capitalize() if text.lower() in ("true", "false") else text

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_array
 
 from xai_lib.tables.feature import Feature, in_order, plain
+from xai_lib.tables.frames import as_table, has_names
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Schema:
     @classmethod
     def infer(cls, X: Any) -> "Schema":
         table = as_table(X)
-        named = isinstance(X, pd.DataFrame)
+        named = has_names(X)
         names = [str(label) if named else f"x{label}" for label in table.columns]
         features = (Feature.infer(name, table.iloc[:, j]) for j, name in enumerate(names))
         return cls(tuple(features), named)
@@ -45,7 +45,7 @@ class Schema:
     def select(self, X: Any, reader: str = "the model") -> pd.DataFrame:
         """This schema's columns of a table, in its order."""
         table = as_table(X)
-        if self.named and isinstance(X, pd.DataFrame):
+        if self.named and has_names(X):
             return table.iloc[:, self._positions(table)]
         if table.shape[1] != len(self):
             raise ValueError(
@@ -101,17 +101,6 @@ class Schema:
             hint = suggestion(absent[0], [name for name in given if name not in wanted])
             raise ValueError(f"The table has no column {', '.join(map(repr, absent))}.{hint}")
         return [position[name] for name in self.names]
-
-
-def as_table(X: Any) -> pd.DataFrame:
-    """A DataFrame, an array or a list of rows, as a DataFrame that is not empty."""
-    if isinstance(X, pd.DataFrame):
-        if X.empty:
-            raise ValueError(f"The table is empty: {X.shape[0]} rows, {X.shape[1]} columns.")
-        return X
-    if isinstance(X, list | tuple):
-        X = np.array(X, dtype=object)  # or NumPy would turn numbers beside text into text
-    return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False), copy=False)
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -1,5 +1,10 @@
 """Examples in a few bins, as the search needs them: it tries thousands of tests, and quickly."""
 
+import copy
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from xai_lib.trees.bins import MISSING, Bins, by_quantiles
@@ -11,54 +16,119 @@ from xai_lib.trees.targets import Classes
 from xai_lib.trees.tests import Question, ThresholdTest, ValueTest
 
 BRANCHES = Classes(2)
+ROWS_TO_GROW = 5_000  # enough to choose a test which will be polished anyway
+
+
+def at_most(n_rows: int, rows: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(rows[:: 1 + len(rows) // n_rows])
 
 
 class BinnedExamples:
-    def __init__(self, examples: Examples) -> None:
-        self.examples, self.bins = examples, Bins(examples.codes, examples.schema, by_quantiles)
+    """A leaf's size is the weight of its rows among the first `n_own`. The others are copies."""
+
+    def __init__(self, examples: Examples, n_own: int | None = None) -> None:
+        self.sizes = np.ones(len(examples)) if examples.weights is None else examples.weights.copy()
+        self.sizes[len(examples) if n_own is None else n_own :] = 0
+        self.examples = examples
+        self._use(Bins(examples.codes, examples.schema, by_quantiles))
+
+    def _use(self, bins: Bins) -> None:
+        self.bins = bins
         # Row b holds a value of each column's bin b, so a test of these rows is a test of bins.
-        self._one_of_each = np.full((self.bins.sizes.max(), len(self.bins.sizes)), np.nan)
-        for j, values in enumerate(self.bins.values):
+        self._one_of_each = np.full((bins.sizes.max(), len(bins.sizes)), np.nan)
+        for j, values in enumerate(bins.values):
             self._one_of_each[: len(values), j] = values
         self._sides: dict[Question, np.ndarray] = {}
+
+    def cut_at(self, tree: Node) -> "BinnedExamples":
+        """With an edge between bins at each of this tree's thresholds."""
+        other, edges = copy.copy(self), defaultdict(list)
+        for node, _ in tree.walk():
+            if isinstance(node.test, ThresholdTest) and not node.test.asks_if_missing:
+                edges[node.test.feature].append(node.test.threshold)
+        other._use(self.bins.with_edges(self.examples.codes, edges))
+        return other
+
+    def reweighted(self, factors: np.ndarray) -> "BinnedExamples":
+        """Sizes stay as they are."""
+        other, weights = copy.copy(self), self.examples.weights
+        other.examples = replace(
+            self.examples, weights=factors * (1 if weights is None else weights)
+        )
+        return other
+
+    def size(self, rows: np.ndarray) -> float:
+        return float(self.sizes.take(rows).sum())
 
     def divide(self, rows: np.ndarray, question: Question) -> tuple[np.ndarray, ...]:
         if (sides := self._sides.get(question)) is None:
             sides = self._sides[question] = question.sides(self._one_of_each).astype(np.uint8)
         return self.bins.halves(rows, question.test.feature, sides)
 
-    def losses(self, node: Node, rows: np.ndarray) -> np.ndarray:
-        """What each row would lose in this subtree."""
-        examples, waiting = self.examples, [(node, rows)]
-        given = np.empty_like(examples.answers)
+    def savings(self, first: Node, second: Node, rows: np.ndarray) -> np.ndarray:
+        """How much less each row would lose in the second subtree than in the first."""
+        examples = self.examples
+        answers = examples.answers.take(rows, axis=0)
+        lost = [
+            examples.target.row_losses(answers, self._answers(n, rows)) for n in (first, second)
+        ]
+        saved = np.subtract(lost[0], lost[1], dtype=float)
+        return saved if examples.weights is None else saved * examples.weights.take(rows)
+
+    def _answers(self, node: Node, rows: np.ndarray) -> np.ndarray:
+        if not node.children:
+            return node.answer
+        given, waiting = np.empty_like(self.examples.answers), [(node, rows)]
         while waiting:
             node, own = waiting.pop()
             if node.children:
                 waiting += zip(node.children, self.divide(own, node.question), strict=True)
             else:
-                given[own] = node.answer
-        losses = examples.target.row_losses(examples.answers[rows], given[rows])
-        return losses * (1.0 if examples.weights is None else examples.weights[rows])
+                given[own.astype(np.intp)] = node.answer
+        return given.take(rows, axis=0)
 
-    def purest(self, rows: np.ndarray, features: np.ndarray) -> Question | None:
-        """The question that leaves the least impurity, if any lowers it."""
-        contributions, criterion = self.examples.contributions(rows), self.examples.target.criterion
-        split = best_split(self.bins, rows, contributions, criterion, CUTS, features)
-        return self._question(split) if split and split.gain > TIE else None
+    def purest(self, rows: np.ndarray, features: np.ndarray, least: float) -> Question | None:
+        """The question that leaves the least impurity, with a size of `least` on either side."""
+        some, examples = at_most(ROWS_TO_GROW, rows), self.examples
+        contributions, criterion = examples.contributions(some), examples.target.criterion
+
+        def find(sized: bool) -> Split | None:
+            sizes = self.sizes[some] * (len(rows) / len(some) / least) if sized else np.empty(0)
+            return best_split(self.bins, some, contributions, criterion, CUTS, features, sizes)
+
+        split = self._well_filled(find, rows, least)
+        return split and self._question(split)
 
     def best_routing(
-        self, rows: np.ndarray, saving: np.ndarray, features: np.ndarray
+        self, rows: np.ndarray, saving: np.ndarray, features: np.ndarray, least: float
     ) -> tuple[Question, bool] | None:
         """The question that saves most, if each row saves this much in the second of two subtrees.
 
         With it comes whether the subtrees must change places.
         """
-        rows, saving = rows[saving != 0], saving[saving != 0]
-        contributions = BRANCHES.contributions(saving > 0, np.abs(saving))
-        split = best_split(self.bins, rows, contributions, ERRORS, CUTS, features)
-        if split is None or split.gain <= TIE:
-            return None
-        return self._question(split), bool(split.first.argmax())
+
+        def find(sized: bool) -> Split | None:
+            # A row that saves nothing either way matters only for the size of its side.
+            kept = np.flatnonzero((saving != 0) | (sized and self.sizes[rows] > 0))
+            own, saved = rows.take(kept), saving.take(kept)
+            contributions = BRANCHES.contributions(saved > 0, np.abs(saved) + 1e-30)
+            sizes = self.sizes[own] / least if sized else np.empty(0)
+            return best_split(self.bins, own, contributions, ERRORS, CUTS, features, sizes)
+
+        split = self._well_filled(find, rows, least)
+        return split and (self._question(split), bool(split.first.argmax()))
+
+    def _well_filled(
+        self, find: Callable[[bool], Split | None], rows: np.ndarray, least: float
+    ) -> Split | None:
+        """Heeding sizes is slower, so it is done only where the best split of all is too uneven."""
+        for sized in (False, True):
+            split = find(sized)
+            if split is None or split.gain <= TIE:
+                return None
+            if not least or min(map(self.size, self.divide(rows, self._question(split)))) >= least:
+                return split
+        return None
 
     def _question(self, split: Split) -> Question:
         j, values, known = split.feature, self.bins.values[split.feature], split.bins != MISSING

@@ -1,7 +1,8 @@
 """Each value of a table as the number of its bin, so that tests are found by counting."""
 
+import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -53,10 +54,20 @@ class Bins:
         self.ordered = np.array([not feature.is_discrete for feature in schema.features])
         self.numbers = np.empty(codes.T.shape, np.uint8 if self.sizes.max() <= 256 else np.uint32)
         for j, (column, feature) in enumerate(columns):
-            found = (self.values[j][1:].searchsorted(column) + 1) % self.sizes[j]  # NaN sorts last
+            found = _numbered(column, self.values[j])
             if feature.is_discrete:
                 found[self.values[j][found] != column] = MISSING
             self.numbers[j] = found
+
+    def with_edges(self, codes: np.ndarray, edges: Mapping[int, list[float]]) -> "Bins":
+        """These bins, with those of some columns of numbers cut at further edges."""
+        finer = copy.copy(self)
+        finer.values, finer.numbers = list(self.values), self.numbers.copy()
+        for j, own in edges.items():
+            finer.values[j] = np.append(np.nan, np.union1d(self.values[j][1:], own[:MOST_BINS]))
+            finer.numbers[j] = _numbered(codes[:, j], finer.values[j])
+        finer.sizes = np.array([len(values) for values in finer.values])
+        return finer
 
     def halves(self, rows: np.ndarray, feature: int, sides: np.ndarray) -> tuple[np.ndarray, ...]:
         """The rows of branch 0 and of branch 1, given each bin's branch."""
@@ -69,6 +80,10 @@ class Bins:
             return [rows[column == number] for number in bins.tolist()]
         order = column.argsort(kind="stable")
         return np.split(rows[order], column[order].searchsorted(bins))[1:]
+
+
+def _numbered(column: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return (values[1:].searchsorted(column) + 1) % len(values)  # NaN sorts last
 
 
 @njit(cache=True)

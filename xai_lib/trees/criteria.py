@@ -3,13 +3,18 @@
 import numpy as np
 from numba import njit
 
-ENTROPY, GINI, ERRORS = range(3)
+ENTROPY, GINI, ERRORS, SQUARED_ERROR = range(4)
 
 
 @njit(cache=True, inline="always")
 def impurity_left(first: np.ndarray, total: np.ndarray, criterion: int) -> float:
     """In two groups, given the statistics of the first and of both."""
     n_a = n_b = pure_a = pure_b = 0.0
+    if criterion == SQUARED_ERROR:  # sum(y²) - sum(y)² / n, from the statistics n, sum(y), sum(y²)
+        for c in range(1, len(total) - 1):
+            pure_a, pure_b = pure_a + first[c] ** 2, pure_b + (total[c] - first[c]) ** 2
+        n_a, n_b = max(first[0], 1e-9), max(total[0] - first[0], 1e-9)
+        return total[-1] - pure_a / n_a - pure_b / n_b
     for c in range(len(total)):
         a, b = first[c], total[c] - first[c]
         n_a, n_b = n_a + a, n_b + b

@@ -8,38 +8,61 @@ from xai_lib.tables.feature import Feature
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
-from xai_lib.trees.search import Search, leaf_cost, loss
+from xai_lib.trees.search import Search, leaf_cost, stake
 from xai_lib.trees.tests import LARGEST_FLOAT32, Question, ThresholdTest, ValueTest
 from xai_lib.trees.thresholds import between, shortest_within
 
-ROUNDING_COST = 0.001  # a shorter threshold may add this share to the tree's loss
+ROUNDING_COST = 0.001  # a shorter threshold may lose this share of the tree's `stake`
+CATEGORY_COST = 5  # and leaving a category unnamed, this many times as much
 
 
-def finish(found: Node, search: Search, max_leaves: int) -> Node:
-    examples, slack = search.examples, ROUNDING_COST * loss(found)
+def search_and_finish(search: Search) -> Node:
+    """A step inside a bin leaves errors that the search would waste leaves on. A quick tree finds
+    such steps, and the bins are cut there first.
+    """
+    quick = finish(search.on_a_part().start(), search)
+    search = replace(search, data=search.data.cut_at(quick))
+    return finish(search.best_tree(), search)
+
+
+def finish(found: Node, search: Search) -> Node:
+    data, examples = search.data, search.data.examples
+    slack = ROUNDING_COST * stake(found)
+
+    def smallest_leaf(node: Node, rows: np.ndarray) -> float:
+        if not node.children:
+            return data.size(rows)
+        return min(map(smallest_leaf, node.children, halves(node.question, rows)))
+
+    def halves(question: Question, rows: np.ndarray) -> list[np.ndarray]:
+        sides = question.sides(examples.codes, rows)
+        return [rows[sides == 0], rows[sides == 1]]
 
     def exact(node: Node, rows: np.ndarray) -> Node:
         made = examples.leaf(rows)
         if node.test is None or not len(rows):
             return made
         j, (first, second) = node.test.feature, node.children
-        savings = search.data.losses(second, rows) - search.data.losses(first, rows)
-        feature = examples.schema.features[j]
+        feature, column = examples.schema.features[j], examples.codes[rows, j]
         choose = _value_test if feature.is_discrete else _threshold_test
-        made.test, made.otherwise = choose(j, feature, examples.codes[rows, j], savings, slack)
-        sides = made.question.sides(examples.codes, rows)
-        children = [exact(child, rows[sides == i]) for i, child in enumerate(node.children)]
-        return _without_idle_test(made, children)
+        savings = data.savings(second, first, rows)
+        question = choose(j, feature, column, savings, slack)
+        if min(map(smallest_leaf, node.children, halves(question, rows))) < search.least:
+            # Then only write the search's own question more shortly, and move no row.
+            question = choose(
+                j, feature, column, 1.0 - 2 * node.question.sides(examples.codes, rows), 0
+            )
+        made.test, made.otherwise = question
+        return _without_idle_test(made, list(map(exact, node.children, halves(question, rows))))
 
     tree = exact(found, search.rows)
-    return best_pruning(tree, max_leaves, leaf_cost(tree))
+    return best_pruning(tree, search.limits.leaves, leaf_cost(tree))
 
 
 def recount(node: Node, examples: Examples, rows: np.ndarray) -> Node:
-    """The same answers, with the counts of other rows. A leaf that none of them reaches goes."""
-    counted = replace(node, stats=examples.leaf(rows).stats)
-    if counted.is_null or counted.answer != node.answer:
-        counted.override = node.prediction
+    """The same answers, with the statistics of other rows."""
+    counted = replace(node, target=examples.target, stats=examples.leaf(rows).stats)
+    counted.override = examples.target.to_keep(counted.stats, node.prediction)
     if node.test is None:
         return counted
     sides = node.question.sides(examples.codes, rows)
@@ -51,10 +74,9 @@ def _without_idle_test(node: Node, children: list[Node]) -> Node:
     first, second = children
     if first.is_null or second.is_null:
         return second if first.is_null else first
-    if first.children or second.children or first.answer != second.answer:
+    if first.children or second.children or not np.array_equal(first.answer, second.answer):
         return node.with_children(children)
-    leaf = Node(node.target, node.stats)
-    return leaf if leaf.answer == first.answer else replace(leaf, override=first.prediction)
+    return Node(node.target, node.stats, override=node.target.to_keep(node.stats, first.prediction))
 
 
 def _threshold_test(
@@ -79,14 +101,22 @@ def _threshold_test(
     return Question(ThresholdTest(j, threshold), int(otherwise))
 
 
+def _worth_naming(listed: np.ndarray, gains: np.ndarray, slack: float) -> np.ndarray:
+    """Each category in a printed list must save some loss, but the best one always stays."""
+    worth = np.abs(gains) * listed
+    return listed & (worth >= min(CATEGORY_COST * slack, worth.max()))
+
+
 def _value_test(
     j: int, feature: Feature, column: np.ndarray, savings: np.ndarray, slack: float
 ) -> Question:
     positions = np.nan_to_num(column, nan=len(feature.categories)).astype(int)
     gains = np.bincount(positions, savings, len(feature.categories) + 1)
-    indifferent = np.abs(gains) <= slack / len(gains)
-    # Those join the longer list, so that the shorter one is what gets printed.
-    longer = int(np.sum(gains[~indifferent] < 0) > np.sum(gains[~indifferent] > 0))
-    sides = np.where(indifferent, longer, gains < 0)
+    # Only the shorter list is printed. Categories leave it for as long as that costs little.
+    listed = min(
+        (gains > 0, gains < 0),
+        key=lambda own: (not own.any(), _worth_naming(own, gains, slack).sum()),
+    )
+    sides = _worth_naming(listed, gains, slack) != (gains[listed].sum() > 0)
     groups = [np.flatnonzero(sides[:-1] == side).astype(float).tolist() for side in (0, 1)]
     return Question(ValueTest(j, tuple(map(tuple, groups))), int(sides[-1]))

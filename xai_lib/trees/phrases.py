@@ -10,3 +10,9 @@ def rows_in_words(n_rows: float) -> str:
 def share_in_words(share: float) -> str:
     """A percentage that says 100% only when it means it."""
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def amount_in_words(amount: float) -> str:
+    """To three digits, but with none cut off before the decimal point."""
+    digits = ",.0f" if abs(amount) >= 100 else ".3g"
+    return format(amount + 0.0, digits).replace("-", "−")

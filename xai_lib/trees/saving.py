@@ -7,7 +7,7 @@ import numpy as np
 from xai_lib.storage import dump_document, open_document
 from xai_lib.tables.feature import plain
 from xai_lib.tables.schema import Schema
-from xai_lib.trees import tests
+from xai_lib.trees import targets, tests
 from xai_lib.trees.node import Node
 from xai_lib.trees.targets import Classes, Target
 
@@ -30,18 +30,21 @@ def from_json(text: str | bytes) -> tuple[Node, Schema, np.ndarray]:
     with open_document(text, "tree", VERSION) as saved:
         schema = Schema.from_dict(saved["schema"])
         classes = np.array(saved["classes"], dtype=saved["class_type"])
-        nodes = from_version_1(saved["nodes"]) if saved["version"] == 1 else saved["nodes"]
-        return nest(nodes, schema, Classes(len(classes))), schema, classes
+        if saved["version"] == 1:
+            nodes, target = from_version_1(saved["nodes"], classes)
+        else:
+            nodes, target = saved["nodes"], targets.from_dict(saved["target"], len(classes))
+        return nest(nodes, schema, target), schema, classes
 
 
-def from_version_1(records: Records) -> Records:
+def from_version_1(records: Records, classes: np.ndarray) -> tuple[Records, Target]:
     """Version 1 had only classes, called two keys otherwise, and did not name a test's kind."""
     keys = {"counts": "stats", "estimate": "override"}
     kinds = {"threshold": "threshold", "edges": "intervals", "groups": "values"}
     renamed = [{keys.get(key, key): value for key, value in r.items()} for r in records]
     for test in (record["test"] for record in renamed if "test" in record):
         test["kind"] = next((kind for key, kind in kinds.items() if key in test), None)
-    return renamed
+    return renamed, Classes(len(classes))
 
 
 def flatten(root: Node) -> Records:
@@ -60,9 +63,11 @@ def nest(records: Records, schema: Schema, target: Target) -> Node:
     """Undo `flatten`. Read backwards, a node's children are the last subtrees to be finished."""
     finished: list[Node] = []
     for record in reversed(records):
-        node = Node(target, _fitting(record["stats"], target))
+        node = Node(target, _finite(record["stats"]))
         if "override" in record or node.is_null:
-            node.override = _fitting(record["override"], target)
+            node.override = _finite(record["override"])
+        if len(node.stats) != target.width or not target.fits(node.stats, node.prediction):
+            raise ValueError("a node's statistics do not fit what the tree predicts.")
         if "test" in record:
             node.test, node.otherwise = tests.from_dict(record["test"], schema), record["otherwise"]
             if node.otherwise not in ("stop", "share", *range(node.test.n_branches)):
@@ -76,8 +81,7 @@ def nest(records: Records, schema: Schema, target: Target) -> Node:
     return finished[0]
 
 
-def _fitting(values: list[float], target: Target) -> np.ndarray:
-    array = np.array(values)
-    if array.shape != (target.width,) or not (np.isfinite(array).all() and target.can_be(array)):
-        raise ValueError("a node's statistics do not fit what the tree predicts.")
+def _finite(values: list[float]) -> np.ndarray:
+    if (array := np.array(values)).ndim != 1 or not np.isfinite(array).all():
+        raise ValueError("a node does not hold a list of numbers.")
     return array

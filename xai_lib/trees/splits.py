@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 
 from xai_lib.trees.bins import MISSING, Bins
-from xai_lib.trees.criteria import impurity
-from xai_lib.trees.subsets import best_cut, best_subset, by_share, order_of, sum_of
+from xai_lib.trees.criteria import SQUARED_ERROR, impurity
+from xai_lib.trees.subsets import best_cut, best_subset, by_mean, by_share, order_of, sum_of
 from xai_lib.trees.targets import Contributions
 
 TIE = 1e-10  # for each row; equal gains can differ by this much when summed in another order
@@ -16,6 +16,7 @@ TIE = 1e-10  # for each row; equal gains can differ by this much when summed in 
 MULTIWAY = 0  # ID3: a branch for each value
 SUBSETS = 1  # ASSISTANT: a threshold, or the best subset of categories
 CUTS = 2  # a threshold, or a cut through the categories; missing values join the better side
+_ANY_SIZE = np.empty(0)
 
 
 class Split(NamedTuple):
@@ -35,11 +36,23 @@ def best_split(
     criterion: int,
     allowed: int,
     features: np.ndarray | None = None,
+    row_sizes: np.ndarray = _ANY_SIZE,
 ) -> Split | None:
-    """The earliest of the `features` with the highest gain, among those where the rows differ."""
+    """The earliest of the `features` with the highest gain, among those where the rows differ.
+
+    With `row_sizes`, those of each side of a cut must add up to 1 or more.
+    """
     features = np.arange(len(bins.ordered)) if features is None else features
     found = _best_split(
-        bins.numbers, bins.sizes, bins.ordered, features, rows, *contributions, criterion, allowed
+        bins.numbers,
+        bins.sizes,
+        bins.ordered,
+        features,
+        rows,
+        *contributions,
+        criterion,
+        allowed,
+        row_sizes.reshape(-1, 1),
     )
     return Split(*found) if found[0] >= 0 else None
 
@@ -56,6 +69,7 @@ def _best_split(
     width: int,
     criterion: int,
     allowed: int,
+    row_sizes: np.ndarray,
 ) -> tuple[int, float, np.ndarray, np.ndarray, np.ndarray]:
     weight, nothing = 0.0, np.zeros(0, np.intp)
     for i in range(len(rows)):
@@ -77,7 +91,15 @@ def _best_split(
         elif allowed == SUBSETS and not ordered[feature]:
             left, in_first = best_subset(tally, total, criterion, tie)
         else:
-            left, in_first = _cut(tally, total, ordered[feature], has_missing, criterion, tie)
+            filled = np.ones(len(present))
+            if len(row_sizes):
+                same = np.zeros_like(slots)
+                by_bin = _add_up(numbers[feature], rows, same, row_sizes, sizes[feature], 1)
+                for i in range(len(present)):
+                    filled[i] = by_bin[present[i], 0]
+            left, in_first = _cut(
+                tally, total, ordered[feature], has_missing, criterion, tie, filled
+            )
         gain = (impurity(total, criterion) - left) / weight
         if gain > best[1] + TIE:
             best = feature, gain, present, in_first, sum_of(tally, in_first)
@@ -92,17 +114,23 @@ def _cut(
     has_missing: bool,
     criterion: int,
     tie: float,
+    sizes: np.ndarray,
 ) -> tuple[float, np.ndarray]:
     """Missing values, which come first in the tally, are tried at either end of the order."""
     known = tally[int(has_missing) :]
-    order = np.arange(len(known)) if ordered else by_share(known, int(total.argmax()))
+    if ordered:
+        order = np.arange(len(known))
+    elif criterion == SQUARED_ERROR:
+        order = by_mean(known, total)
+    else:
+        order = by_share(known, int(total.argmax()))
     if not has_missing:
-        return best_cut(tally, order, total, criterion, tie)
+        return best_cut(tally, order, total, criterion, tie, sizes)
     ends = np.zeros(len(tally) + 1, np.intp)
     for i in range(len(order)):
         ends[i + 1] = order[i] + 1
-    last = best_cut(tally, ends[1:], total, criterion, tie)
-    first = best_cut(tally, ends[:-1], total, criterion, tie)
+    last = best_cut(tally, ends[1:], total, criterion, tie, sizes)
+    first = best_cut(tally, ends[:-1], total, criterion, tie, sizes)
     return first if first[0] < last[0] - tie else last
 
 

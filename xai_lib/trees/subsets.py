@@ -14,16 +14,22 @@ ALL_SUBSETS_UP_TO = 12  # values
 
 @njit(cache=True)
 def best_cut(
-    tally: np.ndarray, order: np.ndarray, total: np.ndarray, criterion: int, tie: float
+    tally: np.ndarray,
+    order: np.ndarray,
+    total: np.ndarray,
+    criterion: int,
+    tie: float,
+    sizes: np.ndarray,
 ) -> tuple[float, np.ndarray]:
-    """The best split that keeps the values in this order."""
+    """The best split that keeps the values in this order. Each part's `sizes` must add up to 1."""
     in_first, first = np.zeros(len(tally), np.intp), np.zeros(len(total))
-    least, n_first = np.inf, 0
+    least, n_first, size, whole = np.inf, 0, 0.0, sum(sizes)
     for i in range(len(order) - 1):
+        size += sizes[order[i]]
         for c in range(len(total)):
             first[c] += tally[order[i], c]
         left = impurity_left(first, total, criterion)
-        if left < least - tie:
+        if left < least - tie and 1 <= size <= whole - 1:
             least, n_first = left, i + 1
     for i in range(n_first):
         in_first[order[i]] = 1
@@ -44,7 +50,9 @@ def best_subset(
     least, best = np.inf, np.zeros(len(tally), np.intp)
     for c in range(len(total)):
         if total[c] > 1e-12:
-            left, in_first = best_cut(tally, by_share(tally, c), total, criterion, tie)
+            left, in_first = best_cut(
+                tally, by_share(tally, c), total, criterion, tie, np.ones(len(tally))
+            )
             if n_classes <= 2:
                 return left, in_first
             left = _improve(tally, total, in_first, left, criterion, tie)
@@ -60,6 +68,15 @@ def by_share(tally: np.ndarray, c: int) -> np.ndarray:
     for value in range(len(tally)):
         shares[value] = tally[value, c] / sum(tally[value])
     return order_of(shares)
+
+
+@njit(cache=True)
+def by_mean(tally: np.ndarray, total: np.ndarray) -> np.ndarray:
+    """The values in order of their mean answer, or of their score for the likeliest class."""
+    means, c = np.zeros(len(tally)), 1 + total[1:-1].argmax()
+    for value in range(len(tally)):
+        means[value] = tally[value, c] / tally[value, 0]
+    return order_of(means)
 
 
 @njit(cache=True)

@@ -9,8 +9,9 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from xai_lib.trees.criteria import GINI
-from xai_lib.trees.phrases import rows_in_words, share_in_words
+from xai_lib.trees.criteria import GINI, SQUARED_ERROR
+from xai_lib.trees.phrases import amount_in_words, rows_in_words, share_in_words
+from xai_lib.trees.thresholds import shortest_within
 
 
 class Contributions(NamedTuple):
@@ -23,9 +24,13 @@ class Contributions(NamedTuple):
 
 @dataclass(frozen=True)
 class Classes:
-    """An answer is a class's position. The statistics count each class, and the loss is errors."""
+    """An answer is a class's position. The statistics count each class, and the loss is errors.
+
+    With `costs`, an error on a row of each class counts that much.
+    """
 
     width: int
+    costs: tuple[float, ...] = ()
     kind: ClassVar = "classes"
     criterion: ClassVar = GINI
 
@@ -35,8 +40,13 @@ class Classes:
     def statistics(self, answers: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         return np.bincount(answers, weights, self.width)
 
-    def can_be(self, stats: np.ndarray) -> bool:
-        return bool((stats >= 0).all())
+    def fits(self, stats: np.ndarray, prediction: np.ndarray) -> bool:
+        """Whether a saved node could have these."""
+        return stats.shape == prediction.shape and min(stats.min(), prediction.min()) >= 0
+
+    def to_keep(self, stats: np.ndarray, prediction: np.ndarray) -> np.ndarray | None:
+        """What a node needs beside these statistics, to answer as the `prediction` does."""
+        return None if stats.any() and stats.argmax() == prediction.argmax() else prediction
 
     def n_rows(self, stats: np.ndarray) -> float:
         return float(sum(stats.tolist()))
@@ -49,7 +59,8 @@ class Classes:
         return predictions.argmax(axis=-1)
 
     def loss(self, stats: np.ndarray, answer: Any) -> float:
-        return self.n_rows(stats) - float(stats[answer])
+        counts = (stats * self.costs if self.costs else stats).tolist()
+        return float(sum(counts) - counts[answer])
 
     def row_losses(self, answers: np.ndarray, given: np.ndarray) -> np.ndarray:
         return answers != given
@@ -66,4 +77,108 @@ class Classes:
         return f"{share_in_words(stats[answer] / n_rows)} of {rows_in_words(n_rows)}"
 
 
-Target = Classes
+@dataclass(frozen=True)
+class Numbers:
+    """The statistics are the sums of 1, z and z², and the loss is the squared error of z.
+
+    z = (answer - centre) / scale, so that large numbers do not drown their own differences.
+    """
+
+    width: int = 3
+    centre: float = 0.0
+    scale: float = 1.0
+    kind: ClassVar = "numbers"
+    criterion: ClassVar = SQUARED_ERROR
+
+    @classmethod
+    def around(cls, answers: np.ndarray) -> "Numbers":
+        centre = float(np.median(answers))
+        return cls(centre=centre, scale=float(np.std(answers - centre)) or 1.0)
+
+    def contributions(self, answers: np.ndarray, weights: np.ndarray) -> Contributions:
+        z = self._standard(answers).reshape(len(answers), self.width - 2)
+        amounts = np.column_stack([weights, weights[:, None] * z, weights * (z * z).sum(axis=1)])
+        return Contributions(np.zeros(len(z), np.uint16), amounts, self.width)
+
+    def statistics(self, answers: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        z = self._standard(answers).reshape(len(answers), self.width - 2)
+        weights = np.ones(len(z)) if weights is None else weights
+        weighted = z * weights[:, None]
+        return np.array([weights.sum(), *weighted.sum(axis=0), (weighted * z).sum()])
+
+    def fits(self, stats: np.ndarray, prediction: np.ndarray) -> bool:
+        return stats[0] > 0 and prediction.shape == (self.width - 2,) and self.scale > 0
+
+    def to_keep(self, stats: np.ndarray, prediction: np.ndarray) -> np.ndarray | None:
+        """The shortest number that is as good, so that what is printed is what is predicted."""
+        margin = 0.02 * self._deviation(stats, prediction) + 1e-7 * self.scale
+        return np.array([shortest_within(p - margin, p + margin) for p in prediction])
+
+    def n_rows(self, stats: np.ndarray) -> float:
+        return float(stats[0])
+
+    def prediction(self, stats: np.ndarray) -> np.ndarray:
+        return self.centre + self.scale * stats[1:-1] / stats[0]
+
+    def answer(self, predictions: np.ndarray) -> np.ndarray:
+        return predictions[..., 0][()]
+
+    def loss(self, stats: np.ndarray, answer: Any) -> float:
+        z = self._standard(answer)
+        return max(0.0, float(stats[-1] + (z * (z * stats[0] - 2 * stats[1:-1])).sum()))
+
+    def row_losses(self, answers: np.ndarray, given: np.ndarray) -> np.ndarray:
+        return ((answers - given) / self.scale) ** 2
+
+    def decode(self, answers: np.ndarray, classes: np.ndarray) -> Any:
+        return answers
+
+    def in_words(self, answer: Any, classes: np.ndarray) -> str:
+        return f"{answer + 0.0:,.15g}"
+
+    def evidence(self, stats: np.ndarray, answer: Any) -> str:
+        """The root mean square of the errors in a node, and its size."""
+        deviation = float(f"{self._deviation(stats, answer):.2g}")
+        return f"± {amount_in_words(deviation)} in {rows_in_words(stats[0])}"
+
+    def _deviation(self, stats: np.ndarray, answer: Any) -> float:
+        mean_square = self.loss(stats, answer) / max(stats[0], 1e-300) / (self.width - 2)
+        return self.scale * np.sqrt(round(mean_square, 12))
+
+    def _standard(self, answers: Any) -> np.ndarray:
+        return (answers - self.centre) / self.scale
+
+
+@dataclass(frozen=True)
+class Scores(Numbers):
+    """Soft labels: an answer is a probability for each class, and the loss is Brier's score."""
+
+    kind: ClassVar = "scores"
+
+    def to_keep(self, stats: np.ndarray, prediction: np.ndarray) -> np.ndarray | None:
+        return prediction  # rounded, they would no longer add up to 1
+
+    def answer(self, predictions: np.ndarray) -> np.ndarray:
+        return predictions
+
+    def row_losses(self, answers: np.ndarray, given: np.ndarray) -> np.ndarray:
+        return super().row_losses(answers, given).sum(axis=1)
+
+    def in_words(self, answer: Any, classes: np.ndarray) -> str:
+        """The likeliest classes."""
+        first, *others = np.argsort(-answer, kind="stable")[:3]
+        shown = [first, *(i for i in others if answer[i] >= 0.05)]
+        return ", ".join(f"{classes[i]} {share_in_words(answer[i])}" for i in shown)
+
+
+Target = Classes | Numbers | Scores
+
+
+def from_dict(saved: dict[str, Any], n_classes: int) -> Target:
+    if saved["kind"] == Classes.kind and len(saved["costs"]) in (0, n_classes):
+        return Classes(n_classes, tuple(map(float, saved["costs"])))
+    if saved["kind"] == Numbers.kind:
+        return Numbers(centre=float(saved["centre"]), scale=float(saved["scale"]))
+    if saved["kind"] == Scores.kind:
+        return Scores(n_classes + 2)
+    raise ValueError(f"it predicts the unknown {saved!r}.")

@@ -12,7 +12,7 @@ from xai_lib.trees import saving, wording
 from xai_lib.trees.convert import convert
 from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
-from xai_lib.trees.targets import Classes, Target
+from xai_lib.trees.targets import Target
 from xai_lib.trees.tests import NO_BRANCH
 
 MAX_DEPTH = 300
@@ -20,7 +20,10 @@ MAX_DEPTH = 300
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree:
-    """A decision tree that speaks in the names and values of the table it was grown on."""
+    """A decision tree that speaks in the names and values of the table it was grown on.
+
+    `classes` is empty if it predicts a number.
+    """
 
     root: Node
     schema: Schema
@@ -57,11 +60,13 @@ class Tree:
         return self.schema.names[self.root.test.feature] if self.root.test else None
 
     def predict(self, X: Any) -> np.ndarray:
-        """The answer for each row."""
+        """The answer for each row: a class, a number, or a probability for each class."""
         return self._answers(self.schema.encode(X))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Class shares for each row, in the order of `classes`."""
+        if not len(self.classes):
+            raise ValueError("This tree predicts a number, and has no classes. Call predict.")
         return self._predictions(self.schema.encode(X))
 
     def _answers(self, codes: np.ndarray) -> np.ndarray:
@@ -165,7 +170,7 @@ def _unpickle(
 ) -> Tree:
     """Pickles name this function, so it must stay here. Those of version 1 have no target."""
     if target is None:
-        nodes, target = saving.from_version_1(nodes), Classes(len(classes))
+        nodes, target = saving.from_version_1(nodes, classes)
     return Tree(saving.nest(nodes, schema, target), schema, classes)
 
 

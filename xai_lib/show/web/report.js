@@ -47,7 +47,7 @@ function follow() {
   showFolds();
   const cell = (name) => document.querySelector(`#rule-${node.rule} .${name}`).textContent;
   verdict.textContent = `Rule ${node.rule}: the tree says ${cell("answer")}, because ${[...reasons].join(" and ")}. `
-    + `This rule's fidelity is ${cell("score")}.`;
+    + `This rule's ${verdict.dataset.score} is ${cell("score")}.`;
 }
 
 nodes.forEach((node, number) => {

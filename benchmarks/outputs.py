@@ -1,0 +1,102 @@
+"""`explain` against scikit-learn's trees, on a number and on a rare class.
+
+Usage: python benchmarks/outputs.py magic digits adult=FILE ...
+"""
+
+import sys
+import warnings
+from collections.abc import Callable
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.metrics import f1_score, r2_score
+from sklearn.model_selection import train_test_split
+from sklearn.neural_network import MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+from sklearn.utils.class_weight import compute_sample_weight
+
+import xai_lib as xai
+from xai_lib.studies.contest import cart, new_teacher, one_hot
+from xai_lib.tables.bench_sets import load_bench_set
+from xai_lib.tables.paper_sets import Prepared
+
+LEAVES, RARE_SHARE, SEEDS = 16, 0.03, range(3)
+Scores = dict[str, float]
+
+
+def new_regressor(kind: str, seed: int) -> Any:
+    if kind == "boosting":
+        boosting = HistGradientBoostingRegressor(max_iter=50, random_state=seed)
+        return make_pipeline(one_hot(), boosting)
+    network = MLPRegressor(hidden_layer_sizes=(64, 32), max_iter=25, random_state=seed)
+    scaled = TransformedTargetRegressor(network, transformer=StandardScaler())
+    return make_pipeline(one_hot(), StandardScaler(), scaled)
+
+
+def on_a_number(table: Prepared, kind: str, seed: int) -> Scores:
+    """R² against a model that predicts one column, drawn from those with 15 or more numbers."""
+    distinct = table.X.select_dtypes("number").nunique()
+    column = np.random.default_rng(seed).choice(distinct.index[distinct >= 15])
+    X, y = table.X.drop(columns=column), table.X[column]
+    X_train, X_test, y_train, _ = train_test_split(X, y, test_size=0.3, random_state=seed)
+    model = new_regressor(kind, seed).fit(X_train, y_train)
+    said, greedy = model.predict(X_train), DecisionTreeRegressor(max_leaf_nodes=LEAVES)
+    greedy = make_pipeline(one_hot(), greedy.set_params(random_state=0)).fit(X_train, said)
+    answers = {
+        "explain": xai.explain(model, X_train, LEAVES, seed).predict(X_test),
+        "scikit-learn": greedy.predict(X_test),
+        "constant": np.full(len(X_test), said.mean()),
+    }
+    return {name: r2_score(model.predict(X_test), own) for name, own in answers.items()}
+
+
+def on_a_rare_class(table: Prepared, kind: str, seed: int) -> Scores:
+    """F1 against a model that flags as many training rows as the thinned class has."""
+    rare = table.y.value_counts().index[1]
+    others, own = table.y[table.y != rare], table.y[table.y == rare]
+    own = own.sample(round(len(others) * RARE_SHARE / (1 - RARE_SHARE)), random_state=seed)
+    y = pd.concat([others, own])
+    X_train, X_test, y_train, _ = train_test_split(
+        table.X.loc[y.index], y, test_size=0.3, stratify=y == rare, random_state=seed
+    )
+    model = new_teacher(kind, seed).fit(X_train, y_train)
+    place = list(model.classes_).index(rare)
+    seen, unseen = (model.predict_proba(X)[:, place] for X in (X_train, X_test))
+    threshold = float(np.quantile(seen, 1 - RARE_SHARE))
+    result = xai.explain(model, X_train, LEAVES, seed, focus=rare, threshold=threshold)
+    said = seen >= threshold
+    weighted = cart(X_train, said, LEAVES, compute_sample_weight("balanced", said))
+    answers = {
+        "explain": result.predict(X_test) == rare,
+        "plain": cart(X_train, said, LEAVES).predict(X_test),
+        "weighted": weighted.predict(X_test),
+        "constant": np.ones(len(X_test), bool),
+    }
+    scores = {name: f1_score(unseen >= threshold, own) for name, own in answers.items()}
+    return scores | {"scikit-learn": max(scores["plain"], scores["weighted"])}
+
+
+def one_run(task: Callable[..., Scores], table: Prepared, kind: str, seed: int) -> dict[str, Any]:
+    with warnings.catch_warnings(action="ignore"):
+        scores = task(table, kind, seed)
+    lead = scores["explain"] - scores["scikit-learn"]
+    return {"table": table.name, "model": kind, "seed": seed, **scores, "lead": lead}
+
+
+if __name__ == "__main__":
+    tables = [load_bench_set(*argument.split("=", 1)) for argument in sys.argv[1:]]
+    for task in (on_a_number, on_a_rare_class):
+        cases = product(tables, ("MLP", "boosting"), SEEDS)
+        runs = pd.DataFrame(Parallel(-1)(delayed(one_run)(task, *case) for case in cases))
+        by_seed = runs.groupby(["model", "seed"]).mean(numeric_only=True)
+        print(task.__doc__)
+        print(runs.pivot_table("lead", "table", "model").round(3))
+        print(by_seed.groupby("model").agg(["mean", "std"]).round(3).T)
+        print(by_seed.mean().round(3))

@@ -1,0 +1,77 @@
+"""Which columns a tree may ask about: those that the user allows and the model uses."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xai_lib.networks.teacher import Teacher
+from xai_lib.tables.cautions import is_text_identifier
+from xai_lib.tables.schema import suggestion
+
+PROBES = (50, 1_000)  # rows in a quick look at each column, and in a second look
+Names = Iterable[Any] | str | int | None
+
+
+def columns_named(wanted: Names, columns: Iterable[Any], argument: str) -> list[Any]:
+    """An array's columns go by their positions, or by x0, x1 and so on."""
+    known = {str(column): column for column in columns}
+    known = {f"x{name}": column for name, column in known.items() if name.isdecimal()} | known
+    known = {name[1:]: c for name, c in known.items() if name[1:].isdecimal()} | known
+    names = [wanted] if isinstance(wanted, str | int) else [] if wanted is None else list(wanted)
+    for name in map(str, names):
+        if name not in known:
+            raise ValueError(
+                f"{argument} names the unknown column {name!r}.{suggestion(name, known)}"
+            )
+    return [known[str(name)] for name in names]
+
+
+def allowed_columns(columns: list[Any], features: Names, exclude: Names) -> list[Any]:
+    chosen = columns if features is None else columns_named(features, columns, "features")
+    barred = columns_named(exclude, columns, "exclude")
+    if not (allowed := [name for name in chosen if name not in barred]):
+        raise ValueError("features and exclude leave the tree no column to ask about.")
+    return allowed
+
+
+def columns_in_use(
+    teacher: Teacher, table: pd.DataFrame, strata: np.ndarray, rng: np.random.Generator
+) -> list[Any]:
+    """The columns whose shuffling changes what the model says.
+
+    Another, such as the target, could predict the model well and explain nothing about it.
+    """
+
+    def reaction(rows: pd.DataFrame) -> np.ndarray:
+        scores = teacher._scores(rows)
+        return scores.round(9) if scores.ndim == 2 else scores  # threads add in any order
+
+    columns = [name for name, column in table.items() if not is_text_identifier(column)]
+    if any(isinstance(name, str) for name in columns):  # so that their order cannot sway the tree
+        columns.sort(key=str)
+    chances = 1 / np.bincount(strata)[strata]
+    silent, spare = columns, teacher._budget // 2
+    for n_rows in PROBES:
+        if not silent or (spare := spare - n_rows * (len(silent) + 1)) < 0:
+            return columns  # too few queries to rule any out
+        chosen = rng.choice(len(table), n_rows, p=chances / chances.sum())
+        rows, others = (
+            table.iloc[i].reset_index(drop=True) for i in (chosen, rng.permutation(chosen))
+        )
+        before = reaction(rows)
+        silent = [name for name in silent if _same(before, reaction(_with(rows, others[name])))]
+    return [name for name in columns if name not in silent]
+
+
+def _same(before: np.ndarray, after: np.ndarray) -> bool:
+    if before.dtype.kind != "f":
+        return np.array_equal(before, after)
+    return bool(np.abs(before - after).max() <= 1e-9 * np.ptp(before))
+
+
+def _with(rows: pd.DataFrame, column: pd.Series) -> pd.DataFrame:
+    changed = rows.copy(deep=False)
+    changed[column.name] = column
+    return changed

@@ -1,0 +1,64 @@
+"""95% intervals for a share, a mean and R², from rows that may carry weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+Z = float(stats.norm.ppf(0.975))
+
+
+class Score(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+UNKNOWN = Score(np.nan, np.nan, np.nan)
+
+
+def interval(n_agreed: float, n_rows: float) -> tuple[float, float]:
+    """Wilson's 95% interval, which stays honest for few rows and near 100%."""
+    if not n_rows:
+        return 0.0, 1.0
+    middle = (n_agreed + Z**2 / 2) / (n_rows + Z**2)
+    half = Z * np.sqrt(n_agreed * (1 - n_agreed / n_rows) + Z**2 / 4) / (n_rows + Z**2)
+    return float(middle - half) if n_agreed else 0.0, float(
+        middle + half
+    ) if n_agreed < n_rows else 1.0
+
+
+def share(hits: np.ndarray, weights: np.ndarray) -> Score:
+    if not len(hits):
+        return Score(np.nan, 0.0, 1.0)
+    value, n = float(np.average(hits, weights=weights)), effective_rows(weights)
+    return Score(value, *interval(value * n, n))
+
+
+def mean(sizes: np.ndarray, weights: np.ndarray) -> Score:
+    """Of numbers that cannot be negative, such as absolute errors."""
+    return ratio(sizes, np.ones(len(sizes)), weights)
+
+
+def r_squared(
+    squared_errors: np.ndarray, squared_spreads: np.ndarray, weights: np.ndarray
+) -> Score:
+    left = ratio(squared_errors, squared_spreads, weights)
+    return Score(1 - left.value, 1 - left.high, 1 - left.low)
+
+
+def ratio(above: np.ndarray, below: np.ndarray, weights: np.ndarray) -> Score:
+    """Of two means, by the delta method on its logarithm, which suits errors' long tails."""
+    if not (below * weights).any():
+        return UNKNOWN
+    top, bottom, n = above @ weights, below @ weights, effective_rows(weights)
+    if n < 2 or not top:
+        return Score(float(top / bottom), 0.0, np.inf if n < 2 else 0.0)
+    influence = weights * (above / top - below / bottom)
+    margin = np.exp(stats.t.ppf(0.975, n - 1) * np.sqrt(influence @ influence * n / (n - 1)))
+    return Score(float(top / bottom), float(top / bottom / margin), float(top / bottom * margin))
+
+
+def effective_rows(weights: np.ndarray) -> float:
+    """Kish's count: as many rows of equal weight would tell as much."""
+    return float(weights.sum() ** 2 / (weights @ weights))
