@@ -34,7 +34,7 @@ import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
 from xai_lib.publish.page import table
 from xai_lib.studies import lending
-from xai_lib.surrogate.fidelity import interval
+from xai_lib.surrogate.intervals import interval
 
 # %% [markdown]
 # ## Two files

@@ -140,13 +140,18 @@ def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
     seconds = time.process_time() - started - teacher.seconds
     leaves = student.n_leaves if hasattr(student, "n_leaves") else student[-1].get_n_leaves()
     peer = peers.PACKAGES.get(cell.method)
-    return {
-        "fidelity": contest.fidelity(student),
-        "majority": contest.majority,
-        "leaves": int(leaves),
-        "queries": teacher.queries,
-        "own_seconds": round(seconds, 2),
-    } | ({"peer_version": version(peer)} if peer else {})
+    depth = {"depth": student.depth} if cell.method.startswith("explain") else {}
+    return (
+        depth
+        | {
+            "fidelity": contest.fidelity(student),
+            "majority": contest.majority,
+            "leaves": int(leaves),
+            "queries": teacher.queries,
+            "own_seconds": round(seconds, 2),
+        }
+        | ({"peer_version": version(peer)} if peer else {})
+    )
 
 
 def installed_methods() -> list[str]:

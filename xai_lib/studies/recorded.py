@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from xai_lib.locations import DATA, files_in, own_sweep
+from xai_lib.studies import bench
 from xai_lib.studies.cells import current_name
 from xai_lib.studies.records import load_record
 from xai_lib.tables.paper_sets import PAPER_SETS
@@ -16,7 +17,9 @@ def read_cells(folder: Path) -> pd.DataFrame:
     """One row for each saved cell."""
     records = [load_record(path) for path in files_in(folder) if path.suffix == ".json"]
     cells = pd.DataFrame([r["cell"] | r["data"] | r["scores"] for r in records])
-    return cells.assign(method=[current_name(r["cell"]["method"]) for r in records])
+    methods = [current_name(r["cell"]["method"]) for r in records]
+    current = [r["settings"] == bench.settings(m) for r, m in zip(records, methods, strict=True)]
+    return cells.assign(method=methods, current=current)
 
 
 def results() -> pd.DataFrame:
@@ -37,6 +40,8 @@ def bench_results() -> pd.DataFrame:
     """Part IV's bench. A table, teacher and seed count once every method has run on them."""
     cells = _own_and_ours(own_sweep() / "bench", RECORDED_BENCH)
     contest = ["dataset", "sha256", "teacher", "seed"]
+    # A reader's cell wins over ours, unless an earlier release made it with other settings.
+    cells = cells.sort_values("current", ascending=False, kind="stable")
     cells = cells.drop_duplicates([*contest, "method"])
     entered = cells.groupby(contest)["method"].transform("size")
     cells = cells[entered == entered.groupby(cells["teacher"]).transform("max")]

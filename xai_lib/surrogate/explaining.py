@@ -19,13 +19,13 @@ from xai_lib.tables.frames import as_table, has_names
 from xai_lib.trees.binned import BinnedExamples
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.finishing import recount, search_and_finish
+from xai_lib.trees.node import Node
 from xai_lib.trees.search import Limits, Search
 from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
 MAX_LEAVES = 256
 LEAST_ROWS = 5
-THIN_LEAF = 0.004  # by default, a leaf holds this share of the rows outside the largest class
 BOUNDS_ALONE = (
     "Bounds do not say where the data is. On real rows, a tree made from them can be no better "
     "than the majority class. Call evaluate(X) as soon as you have rows."
@@ -128,9 +128,8 @@ def fit_tree(
     own = np.arange(len(asked.to_fit))  # readers should see counts of these rows, not of copies
     columns = pd.Index(asked.used) if asked.schema.named else asked.to_fit.rows.columns
     features = columns.get_indexer([name for name in asked.used if name in set(allowed)])
-    whole = examples.leaf(own)
-    minority = whole.loss / whole.n_rows if isinstance(target, Classes) else 0.1
-    limits = replace(limits, leaf_share=max(limits.leaf_share, THIN_LEAF * minority, 1e-12))
+    share = max(limits.leaf_share, _least_leaf_share(examples.leaf(own), len(own)))
+    limits = replace(limits, leaf_share=share)
     search = Search(BinnedExamples(examples, len(own)), features, limits, rng)
 
     by_class = None
@@ -146,6 +145,12 @@ def fit_tree(
         search = replace(search, data=search.data.reweighted(by_class[answers]))
         examples = replace(examples, target=Classes(len(classes), tuple(by_class.tolist())))
     return Tree(recount(search_and_finish(search), examples, own), asked.schema, classes)
+
+
+def _least_leaf_share(whole: Node, n_rows: int) -> float:
+    """Three rows, but from 0.4% to 5% of those outside the largest class: a rare one needs room."""
+    minority = whole.loss / whole.n_rows if isinstance(whole.target, Classes) else 0.1
+    return max(float(np.clip(2.5 / n_rows, 0.004 * minority, 0.05 * minority)), 1e-12)
 
 
 def _limits(max_leaves: int, max_depth: Any, min_leaf_share: float) -> Limits:

@@ -23,9 +23,8 @@ def interval(n_agreed: float, n_rows: float) -> tuple[float, float]:
         return 0.0, 1.0
     middle = (n_agreed + Z**2 / 2) / (n_rows + Z**2)
     half = Z * np.sqrt(n_agreed * (1 - n_agreed / n_rows) + Z**2 / 4) / (n_rows + Z**2)
-    return float(middle - half) if n_agreed else 0.0, float(
-        middle + half
-    ) if n_agreed < n_rows else 1.0
+    low, high = float(middle - half), float(middle + half)
+    return (low if n_agreed else 0.0), (high if n_agreed < n_rows else 1.0)
 
 
 def share(hits: np.ndarray, weights: np.ndarray) -> Score:

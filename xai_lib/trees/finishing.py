@@ -13,7 +13,7 @@ from xai_lib.trees.tests import LARGEST_FLOAT32, Question, ThresholdTest, ValueT
 from xai_lib.trees.thresholds import between, shortest_within
 
 ROUNDING_COST = 0.001  # a shorter threshold may lose this share of the tree's `stake`
-CATEGORY_COST = 5  # and leaving a category unnamed, this many times as much
+CATEGORY_COST = 10  # and leaving a category unnamed, this many times as much
 
 
 def search_and_finish(search: Search) -> Node:

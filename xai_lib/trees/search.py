@@ -19,10 +19,10 @@ from xai_lib.trees.pruning import best_pruning
 LEAF_COST = 0.001  # a leaf must save this share of the loss that one leaf alone would have
 # Where shallow trees are preferred, a level must save this share of the `stake`. Trees of numbers
 # need less of a push, since squared error favours even splits.
-LEVEL_COST = {"classes": 0.03, "numbers": 0.01, "scores": 0.01}
+LEVEL_COST = {"classes": 0.02, "numbers": 0.01, "scores": 0.01}
 ROWS_TO_START = 25_000
 SPARE_LEVELS = (1, 2, None, 1, 2)  # for each start, its levels beyond a balanced tree's
-TRIES_PER_START, FINALISTS, LAST_TRIES = 8, 3, 22
+TRIES_PER_START, FINALISTS, LAST_TRIES = 9, 3, 28
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,9 @@ class Search:
     def cost(self, tree: Node) -> float:
         levels = depth(tree) if self.limits.prefer_shallow else 0
         level_cost = LEVEL_COST[tree.target.kind] * stake(tree)
-        return loss(tree) + leaf_cost(tree) * len(tree.leaves()) + level_cost * levels
+        # Of two trees that are otherwise equal, the better asks its most telling question first.
+        late_cost = LEAF_COST * sum(child.loss for child in tree.children)
+        return loss(tree) + leaf_cost(tree) * len(tree.leaves()) + level_cost * levels + late_cost
 
     def some_features(self) -> np.ndarray:
         n_features = self.rng.integers(len(self.features) // 2 + 1) + 1
