@@ -26,6 +26,7 @@ parts:
     chapters:
       - glob: chapters/19_*
       - glob: chapters/20_*
+      - glob: chapters/21_*
   - caption: For teachers
     chapters:
       - file: teaching

@@ -1,5 +1,6 @@
 """Files that a release wrote. They are never changed: a new version adds its own beside them."""
 
+import json
 import pickle
 from pathlib import Path
 
@@ -21,6 +22,13 @@ def test_trees_of_version_1(loans, zoo):
     for name in ("assistant", "explain"):
         assert f"{load(name)}\n" == (SAVED / f"tree-1-{name}.txt").read_text("utf-8")
         assert (load(name).predict(loans[0]) == loans[1]).mean() > 0.85
+
+
+@pytest.mark.parametrize("name", ["id3", "assistant", "weighted", "numbers", "scores"])
+def test_trees_of_version_2(name, loans):
+    tree = xai.Tree.from_json((SAVED / f"tree-2-{name}.json").read_bytes())
+    answers = json.loads((SAVED / "tree-2-answers.json").read_bytes())[name]
+    assert tree.predict(loans[0][:40]).tolist() == answers
 
 
 def test_a_tree_and_classifiers_that_the_first_edition_pickled(loans):

@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+import warnings
 
 import joblib
 import numpy as np
@@ -97,6 +99,32 @@ def test_lightgbm_with_categories(source, rows, table, capsys, tmp_path):
     main(["explain", "model.pkl", source, *QUICK])
     assert f"{rows} rows" in capsys.readouterr().out
     assert "nurse" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_regression_from_a_file_to_a_report(table, capsys, tmp_path):
+    X = table[0][["age"]]
+    joblib.dump(LinearRegression().fit(X, 100 * X["age"]), "model.pkl")
+    main(["explain", "model.pkl", "loans.csv", "--max-leaves", "4", *QUICK])
+    # Four equal steps leave a sixteenth of an even slope's variance.
+    assert re.search(r"R² of 0\.9[345] on 120 real rows", capsys.readouterr().out)
+    assert "mean absolute error" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_every_flag_reaches_explain(loans, capsys, tmp_path):
+    (tmp_path / "models.py").write_text("def risk(rows):\n    return rows.age / 100\n")
+    loans[0].assign(weight=1 + loans[0]["owner"]).to_csv("weighed.csv", index=False)
+    flags = (
+        "--focus old --threshold 0.7 --class-weight old=3 --sample-weight WEIGHT --max-depth 2 "
+        "--features age,job income --exclude job --min-leaf-share 0.2 --output label --seed 3"
+    )
+    options = {"focus": "old", "threshold": 0.7, "class_weight": {"old": 3}, "max_depth": 2}
+    options |= {"sample_weight": "weight", "features": ["age", "income"], "min_leaf_share": 0.2}
+    with warnings.catch_warnings(action="ignore"):
+        main(["explain", "models.py:risk", "weighed.csv", *flags.split(), *QUICK])
+        rows, risk = xai.read_table("weighed.csv"), xai.load_model("models.py:risk")
+        result = xai.explain(risk, rows, 16, 3, max_queries=4000, **options)
+    assert capsys.readouterr().out.startswith(f"{result.fidelity}\n")
+    assert result.fidelity.recall == 1 > result.fidelity.precision  # a fifth is more than are old
 
 
 def test_lightgbm_with_numbers_as_categories():

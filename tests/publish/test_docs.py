@@ -17,10 +17,13 @@ PAGES = [SOURCES / "README.md", *sorted(SOURCES.glob("docs/*.md")), *SOURCES.glo
 SAMPLE = re.compile(r"(?:`([\w./]+)`:)?\n\n```(bash|python|toml|yaml|text)\n(.*?)```", re.DOTALL)
 LEAVES_BEHIND = {
     "README.md": ["report.html", "book/_build/html/index.html"],
-    "own-model.md": ["report.html", "from-card.html", "network.html", "tree.svg", "tree.json"],
+    "own-model.md": [
+        *(f"{name}.html" for name in ("report", "amount", "rare", "from-card", "network")),
+        *("tree.svg", "tree.json"),
+    ],
     "sweep.md": ["sweep/magic-scaled-uniform-*", "sweep/bench/digits-MLP-cart-*"],
     "publishing.md": ["book/_build/book.pdf"],
-    "adding-a-paper.md": ["book/_build/html/chapters/21_*", "book/_build/html/slides/part-2.html"],
+    "adding-a-paper.md": ["book/_build/html/chapters/90_*", "book/_build/html/slides/part-2.html"],
     "how-to-read.md": ["book/_build/runs/04_*", "lab/book/04_*"],
     "teaching.md": ["lab/student/04_*", "assignments/keys/s1-*", "assignments/students/s1-*"],
 }
@@ -42,7 +45,8 @@ def lend_our_environment(scratch):
         script.chmod(0o755)
     for name in ("Makefile", "pyproject.toml", "requirements.lock"):
         shutil.copy(SOURCES / name, scratch.root)
-    (scratch.root / ".venv" / "installed").touch()
+    for stamp in ("installed", "compiled"):
+        (scratch.root / ".venv" / stamp).touch()
 
 
 def run_command(scratch, words):

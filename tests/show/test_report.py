@@ -75,3 +75,32 @@ def test_rows_appear_only_when_asked_for(rng):
         return set(re.findall(r"\b\d{8}\b", html)) & set(X["b"].astype(str))
 
     assert not values_in(result.to_html()) and len(values_in(result.to_html(rows=3))) == 3
+
+
+def chances(rows):
+    yes = np.where(decide_loan(rows) == "yes", 0.9, 0.1) * (rows["age"] / 100).to_numpy(float)
+    return pd.DataFrame({"yes": yes, "no": 0.75 * (1 - yes), "ask": 0.25 * (1 - yes)})
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "leads_with", "score"),
+    [
+        (lambda rows: 1000 * chances(rows)["yes"], {}, "R²", "error"),
+        (chances, {"output": "probability"}, "R²", "error"),
+        (chances, {"focus": "yes", "threshold": 0.6}, "Precision", "fidelity"),
+    ],
+    ids=["a number", "every class's score", "a focus"],
+)
+def test_a_report_of_another_output(model, options, leads_with, score, loans, page, tmp_path):
+    result = xai.explain(model, loans[0], 8, max_queries=8000, **options)
+    show(page, result, tmp_path, rows=3)
+    text = page.inner_text("main")
+    assert leads_with in text[:400] and not re.search(r"\bnan\b", text)
+    codes, names = result.tree.schema.encode(loans[0][:6]), page.locator("label span")
+    leaves = np.argmax([rule.admits(codes) for rule in leaf_rules(result.tree.root)], axis=0)
+    for (_, row), leaf in zip(loans[0].iterrows(), leaves, strict=False):
+        for name in names.all_inner_texts():
+            type_in(page, name, row[name])
+        assert re.match(f"Rule {leaf + 1}: .*{score} is", page.inner_text("#verdict"))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert not serious_faults(page, "main") and not page.faults

@@ -1,0 +1,413 @@
+# %% [markdown]
+# # Scores, amounts and rare events
+#
+# So far a tree has copied a model's class, and every row has counted the same. Many models are not
+# used like that. One predicts an amount. Another gives a score, which someone cuts at a level of
+# their own. A third exists to catch one case in fifty. What should the tree copy then, and how do
+# we tell whether it has?
+
+# %% [markdown] tags=["aims"]
+# **You will learn** to explain a number or a probability and judge it by **R²**, to explain a rare
+# class and judge it by **precision** and **recall**, and to make a tree fit a page.
+#
+# **You need** [`explain`](19_your_own_model.ipynb), and means and variances.
+
+# %% tags=["parameters"]
+rare_share = 0.02  # of the rows, after we have thinned one class
+cut_off = 0.11  # the probability from which the model's users act
+n_teachers = 5
+max_queries = 30_000  # fewer than explain's default, to keep this page quick
+seed = 0
+
+# %%
+import warnings
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.datasets import load_diabetes
+from sklearn.metrics import precision_recall_fscore_support, r2_score
+from sklearn.model_selection import train_test_split
+from sklearn.neural_network import MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+from sklearn.utils.class_weight import compute_sample_weight
+
+import xai_lib as xai
+from xai_lib.publish.exercises import check, quiz
+from xai_lib.publish.page import figure, finding, mean_and_spread, say, table
+from xai_lib.show import colours
+from xai_lib.studies.contest import cart, new_teacher
+
+seeds = range(seed, seed + n_teachers)
+
+# %% [markdown]
+# ## An amount
+#
+# Write $f_i$ for the model's number on row $i$, and $g_i$ for the tree's. A *regression tree*
+# {cite}`breiman1984` answers with the mean of $f$ in each leaf, because no other number has a
+# smaller squared error. The search of chapter 16 stays as it was; only its loss changes, from a
+# count of mistakes to a sum of squares. Over $n$ held-out rows, on which the model's mean is
+# $\bar f$, **fidelity** is now two figures:
+#
+# $$R^2 = 1 - \frac{\sum_i (f_i - g_i)^2}{\sum_i (f_i - \bar f)^2}$$ (r-squared)
+#
+# $$\text{MAE} = \frac1n \sum_i |f_i - g_i|$$ (mae)
+#
+# **R²** is the share of the model's variance that the tree accounts for: 1 for a perfect copy, and
+# 0 for always saying $\bar f$. The *mean absolute error* is in the model's own units.
+#
+# By hand: the model says 1, 3, 5 and 7, and a tree of two leaves says 2, 2, 6 and 6. Each error is
+# 1, so the MAE is 1. The squared distances from the mean, 4, add up to 20, so $R^2 = 1 - 4/20$.
+
+
+# %%
+def r_squared(f, g):
+    return 1 - np.sum((f - g) ** 2) / np.sum((f - f.mean()) ** 2)
+
+
+r_squared(np.array([1, 3, 5, 7]), np.array([2, 2, 6, 6])).item()
+
+# %% [markdown]
+# The diabetes table {cite}`efron2004` gives ten measurements of each patient, and how far the
+# disease had gone a year later. `bmi` is the body mass index, `bp` the blood pressure, and `s1` to
+# `s6` are blood tests; `s5` is probably the log of the triglycerides. A small network learns from
+# 70% of the patients. It is a regressor, so `explain` copies its value without being told to.
+
+
+# %%
+def diabetes_network(seed):
+    X, y = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
+    train, test, y_train, _ = train_test_split(X, y, test_size=0.3, random_state=seed)
+    layers = MLPRegressor(hidden_layer_sizes=(16,), alpha=3, max_iter=2000, random_state=seed)
+    scaled = TransformedTargetRegressor(layers, transformer=StandardScaler())
+    return make_pipeline(StandardScaler(), scaled).fit(train, y_train), train, test
+
+
+regressor, patients, new_patients = diabetes_network(seed)
+amounts = xai.explain(regressor, patients, 6, seed, max_queries=max_queries)
+on_new_patients = amounts.evaluate(new_patients)
+on_new_patients
+
+# %% tags=["hide-input"]
+figure(amounts.tree, "The network's forecast of the disease, in six leaves. Darker is higher.")
+f, g = regressor.predict(new_patients), amounts.predict(new_patients)
+fig, ax = plt.subplots(figsize=(4.4, 3.6))
+ax.axline((f.mean(), f.mean()), slope=1, color=colours.GREY, ls="--", lw=1)
+ax.scatter(f, g, s=16, color=colours.BLUE, alpha=0.7, lw=0)
+ax.set(xlabel="the network's forecast", ylabel="the tree's")
+figure(
+    fig,
+    "A dot for each test patient. A perfect copy would lie on the dashed line.",
+    alt="The dots form level rows, one for each leaf, which climb along the diagonal like stairs.",
+)
+finding(
+    np.allclose(
+        [r_squared(f, g), np.abs(f - g).mean()], [on_new_patients.value, on_new_patients.mae]
+    )
+    and np.ptp(g) < np.ptp(f),
+    f"""The two equations give the library's figures. The plot shows what they hide: a tree is a
+    staircase. The network's forecasts run from {f.min():.0f} to {f.max():.0f}, and the tree's only
+    from {g.min():.0f} to {g.max():.0f}, so it understates the most extreme patients.""",
+)
+
+# %% [markdown]
+# ## A score
+#
+# A classifier's class hides how sure it was. With `output="probability"` the tree copies the
+# probability of the `focus` class, which is just another number. Here is a network on the MAGIC
+# telescope's table, where `g` is a gamma ray and `h` a hadron.
+
+# %%
+X, y = xai.load_dataset("magic")
+y = y.map({"g": "gamma", "h": "hadron"})
+
+
+def telescope_network(rows, seed):
+    train, test = train_test_split(rows, test_size=0.3, stratify=y[rows.index], random_state=seed)
+    return new_teacher("MLP", seed).fit(train, y[train.index]), train, test
+
+
+def hadron_score(network, rows):
+    return network.predict_proba(rows)[:, 1]
+
+
+network, train, test = telescope_network(X, seed)
+copy_the_score = {"output": "probability", "focus": "hadron", "max_queries": max_queries}
+scores = xai.explain(network, train, 6, seed, **copy_the_score)
+figure(scores.tree, "The network's probability of a hadron, in six leaves.")
+
+# %% [markdown]
+# Is the search worth its time on numbers? We give scikit-learn's regression tree the same rows, the
+# same answers and the same sixteen leaves, and repeat with several teachers.
+
+
+# %%
+def r2_of_each(model, number, train, test, seed, **options):
+    greedy = DecisionTreeRegressor(max_leaf_nodes=16, random_state=0).fit(train, number(train))
+    answers = {
+        "explain": xai.explain(model, train, 16, seed, **options).predict(test),
+        "scikit-learn": greedy.predict(test),
+        "a constant": np.full(len(test), number(train).mean()),
+    }
+    return {name: r2_score(number(test), said) for name, said in answers.items()}
+
+
+def on_diabetes(seed):
+    model, *rows = diabetes_network(seed)
+    return r2_of_each(model, model.predict, *rows, seed, max_queries=max_queries)
+
+
+def on_magic(seed):
+    model, *rows = telescope_network(X, seed)
+    return r2_of_each(model, lambda rows: hadron_score(model, rows), *rows, seed, **copy_the_score)
+
+
+diabetes, magic = (pd.DataFrame(map(run, seeds)) for run in (on_diabetes, on_magic))
+
+# %% tags=["hide-input"]
+both = {"diabetes forecast": diabetes, "MAGIC probability": magic}
+table(
+    pd.DataFrame({name: runs.apply(mean_and_spread) for name, runs in both.items()}),
+    f"R² against the network on real test rows: mean ± deviation of {n_teachers} teachers.",
+)
+leads = [(runs["explain"] - runs["scikit-learn"]).mean() for runs in both.values()]
+finding(
+    min(leads) > 0,
+    f"""`explain` leads by {leads[0]:.3f} on diabetes and by {leads[1]:.3f} on MAGIC. The lead mixes
+    a better search with more rows, since it also asks the network about copies of them.""",
+)
+
+# %% [markdown]
+# ## A rare event
+#
+# Now let hadrons be rare, and let the astronomers look at every event whose score reaches a low
+# cut-off, since they would rather check a few too many than miss one. The model *as it is used*
+# flags a row when its score reaches that cut-off. Agreement is a poor measure here: a tree that
+# flags nothing agrees on nearly every row. So count three kinds of row: $B$, flagged by both; $T$,
+# by the tree alone; and $M$, by the model alone.
+#
+# $$\text{precision} = \frac{B}{B + T}, \qquad \text{recall} = \frac{B}{B + M}$$ (precision-recall)
+#
+# $$F_1 = \frac{2B}{2B + T + M}$$ (f1)
+#
+# **Precision** says how far to believe the tree when it flags a row, and **recall** how many of the
+# model's flags it finds. $F_1$ is their harmonic mean, which is high only if both are. All three
+# compare the tree with the model, not with the truth.
+#
+# By hand: of 1,000 rows the model flags 20. The tree flags 10, of which 8 are among the 20. It
+# agrees on 98.6% of the rows. Yet its precision is $8/10$, its recall $8/20$, and $F_1 = 16/30$.
+
+
+# %%
+def precision_recall_f1(by_model, by_tree):
+    both = np.sum(by_model & by_tree)
+    return both / by_tree.sum(), both / by_model.sum(), 2 * both / (by_model.sum() + by_tree.sum())
+
+
+def thinned(seed):
+    gammas = X[y == "gamma"]
+    n_hadrons = round(len(gammas) * rare_share / (1 - rare_share))
+    return pd.concat([gammas, X[y == "hadron"].sample(n_hadrons, random_state=seed)])
+
+
+detector, events, new_events = telescope_network(thinned(seed), seed)
+as_used = {"focus": "hadron", "threshold": cut_off, "max_queries": max_queries}
+rare = xai.explain(detector, events, 8, seed, **as_used)
+on_new_events = rare.evaluate(new_events)
+on_new_events
+
+# %% tags=["hide-input"]
+figure(rare.tree, f"Where the network's score for a hadron reaches {cut_off}.")
+flags = hadron_score(detector, new_events) >= cut_off, rare.predict(new_events) == "hadron"
+finding(
+    np.allclose(
+        precision_recall_f1(*flags),
+        [on_new_events.precision, on_new_events.recall, on_new_events.f1],
+    ),
+    f"""Our own few lines give the same figures. Their intervals are wide, because they rest on the
+    {flags[0].sum()} rows that the model flags, and not on all {len(new_events):,}.""",
+)
+
+# %% [markdown]
+# `focus` changes two things. More of the **queries** are copies of flagged rows, weighted down so
+# that the class keeps its true share. And leaves are labelled for $F_1$. Flagging one more leaf
+# raises $F_1$ exactly when the model flags more than $F_1 / 2$ of that leaf's rows
+# {cite}`lipton2014`. A weighted majority vote does the same, if a flagged row weighs
+#
+# $$w = \frac{2 - F_1}{F_1}$$ (focus-weight)
+#
+# times as much as another. `explain` takes $F_1$ from a quick first tree. You can also choose $w$
+# yourself, with `class_weight`. Below, scikit-learn's tree is fitted to the same flags, both plain
+# and with its "balanced" weights. We add the mistake of forgetting the cut-off.
+
+
+# %%
+def rare_class_scores(seed):
+    model, train, test = telescope_network(thinned(seed), seed)
+    flagged, to_find = (hadron_score(model, rows) >= cut_off for rows in (train, test))
+
+    def ours(**options):
+        with warnings.catch_warnings(action="ignore"):  # of a class that is poorly matched
+            return xai.explain(model, train, 16, seed, **options).predict(test) == "hadron"
+
+    balanced = compute_sample_weight("balanced", flagged)
+    answers = {
+        "explain, with focus": ours(**as_used),
+        "explain, w = 10": ours(**as_used, class_weight={"hadron": 10}),
+        "explain, cut-off forgotten": ours(max_queries=max_queries),
+        "scikit-learn": cart(train, flagged, 16).predict(test),
+        "scikit-learn, balanced": cart(train, flagged, 16, balanced).predict(test),
+        "flag nothing": np.zeros(len(test), bool),
+    }
+    for name, said in answers.items():
+        three = precision_recall_fscore_support(to_find, said, average="binary", zero_division=0)
+        yield name, np.mean(said == to_find), *three[:3]
+
+
+columns = ["tree", "agreement", "precision", "recall", "F1"]
+runs = pd.DataFrame([line for s in seeds for line in rare_class_scores(s)], columns=columns)
+
+# %% tags=["hide-input"]
+by_tree = runs.groupby("tree", sort=False)
+table(
+    by_tree.agg(lambda own: mean_and_spread(own, 2)),
+    f"Against the network's flags on real test rows: mean ± deviation of {n_teachers} teachers.",
+)
+mean = by_tree.mean()
+focused, heavy, forgotten = mean.iloc[0], mean.iloc[1], mean.iloc[2]
+greedy = mean["F1"].filter(like="scikit-learn").max()
+finding(
+    forgotten["recall"] < 0.6 * focused["recall"] and mean["agreement"].min() > 0.9,
+    f"""Every line agrees on at least {mean["agreement"].min():.0%} of the rows, the last included.
+    With the cut-off forgotten, the tree explains the decision at 0.5, which nobody takes, and finds
+    {forgotten["recall"]:.0%} of the flags.""",
+)
+finding(
+    heavy["recall"] > focused["recall"] and heavy["precision"] < focused["precision"],
+    f"""With `focus`, $F_1$ is {focused["F1"]:.2f}, and the better of scikit-learn's trees has
+    {greedy:.2f}; set that gap against the spread between teachers. A weight of 10 raises recall
+    from {focused["recall"]:.0%} to {heavy["recall"]:.0%}, and lowers precision from
+    {focused["precision"]:.0%} to {heavy["precision"]:.0%}.""",
+)
+
+# %% [markdown]
+# ## A tree that fits a page
+#
+# A reader may want short rules, rules that each cover many rows, or only columns that they know.
+# Give such limits to the search, so that it can spend its leaves around them. By default it already
+# prefers the shallower of two trees that are about as faithful.
+
+# %%
+limits = {
+    "the default": {},
+    "max_depth=None": {"max_depth": None},
+    "max_depth=3": {"max_depth": 3},
+    "min_leaf_share=0.05": {"min_leaf_share": 0.05},
+    'exclude="fAlpha"': {"exclude": "fAlpha"},
+}
+with warnings.catch_warnings(action="ignore"):
+    limited = {
+        name: xai.explain(network, train, 16, seed, max_queries=max_queries, **options)
+        for name, options in limits.items()
+    }
+
+# %% tags=["hide-input"]
+shapes = pd.DataFrame(
+    {
+        "limit": name,
+        "leaves": result.tree.n_leaves,
+        "depth": result.tree.depth,
+        "rows in the smallest leaf": int(min(leaf.n_rows for leaf in result.tree.root.leaves())),
+        "fidelity": result.evaluate(test).value,
+    }
+    for name, result in limited.items()
+).set_index("limit")
+table(shapes, "One network's classes under each limit, on real test rows.")
+usual = pd.Series(network.predict(test)).value_counts(normalize=True).max()
+say(f"Always giving the network's usual answer gets {usual:.3f}.")
+finding(
+    shapes["fidelity"].idxmin() == 'exclude="fAlpha"',
+    """Hiding `fAlpha`, the angle at which a shower points, costs the most. The network still gets
+    that column. So a tree without some column never shows that the model does without it.""",
+)
+
+# %% [markdown]
+# ## Any model, as it comes
+#
+# All of this works in the same way for an XGBoost or LightGBM booster, CatBoost, a PyTorch module,
+# a Keras model or an ONNX Runtime session, and for polars and Arrow tables. A model's own column
+# names decide what it is given. [The manual](../docs/own-model.md) says how each one is read, and
+# has these options as flags.
+#
+# ## Strengths and limits
+#
+# One search serves classes, scores and amounts, and each result comes with an interval and a
+# baseline. But a smooth trend needs many leaves, and where a model is nearly linear, a line
+# explains it better than any small tree. A rare class is judged on few rows, however large the
+# table. And a tree for one cut-off says nothing of another.
+#
+# ## Further reading
+#
+# {cite:t}`elkan2001` shows how costs, weights and cut-offs stand in for each other.
+# {cite:t}`saito2015` explain why precision and recall suit a rare class.
+#
+# ## Summary
+#
+# Explain the model as it is used: its number, its score, or its flag at the real cut-off. Judge a
+# number by R² and the mean absolute error, and a rare class by precision and recall.
+
+# %%
+quiz(
+    "A fraud model flags 1% of payments. A tree agrees with it on 99% of them. What do you ask?",
+    right=("What is its recall?", "A tree that flags nothing also agrees on 99%."),
+    wrong={
+        "Nothing; 99% is enough": "The one row in a hundred that it misses may be every flag.",
+        "What is its R²?": "R² judges a copy of a number, and this tree copies a flag.",
+    },
+)
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# A tree has $B = 30$, $T = 10$ and $M = 30$. One of its unflagged leaves has 25 rows, of which the
+# model flags 10. Use {eq}`f1` to find $F_1$ once that leaf is flagged too, and call it `after`.
+# Would a plain majority vote have flagged it?
+
+# %% tags=["solution"]
+# F1 rises from 0.60 to 0.64. A majority vote would not flag the leaf, but 10/25 is above 0.60/2.
+after = 2 * 40 / (2 * 40 + 25 + 20)
+
+# %% tags=["check"]
+rows = np.arange(200)
+expected = precision_recall_f1(rows < 60, (rows >= 20) & (rows < 85))[2]
+check(after, expected, "The leaf adds 10 to B and 15 to T, and takes 10 from M.")
+
+# %% [markdown] tags=["exercise"]
+# Fit a straight line, `sklearn.linear_model.LinearRegression`, to the diabetes network's answers
+# on `patients`. Call its R² against the network on `new_patients` `linear`. Which would you show a
+# doctor, the line or the tree?
+
+# %% tags=["solution"]
+from sklearn.linear_model import LinearRegression
+
+# The line is the closer copy: this network is nearly linear. The tree is quicker to follow.
+line = LinearRegression().fit(patients, regressor.predict(patients))
+linear = line.score(new_patients, regressor.predict(new_patients))
+
+# %% tags=["check"]
+slopes = np.linalg.lstsq(patients.assign(one=1), regressor.predict(patients))[0]
+closest = r_squared(regressor.predict(new_patients), new_patients.assign(one=1).to_numpy() @ slopes)
+check(linear, closest, "Fit and score on the network's answers, not on the true ones.")
+assert closest > on_new_patients.value
+
+# %% [markdown] tags=["exercise"]
+# Derive {eq}`focus-weight`. Start from the rule that a leaf is flagged when the model flags a share
+# $p > F_1 / 2$ of its rows.
+
+# %% [markdown] tags=["solution"]
+# A weighted vote flags the leaf when $wp > 1 - p$, that is, when $p > 1 / (1 + w)$. Setting
+# $1 / (1 + w) = F_1 / 2$ gives $w = 2 / F_1 - 1 = (2 - F_1) / F_1$. A perfect tree has $w = 1$.
