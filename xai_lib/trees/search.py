@@ -19,10 +19,10 @@ from xai_lib.trees.pruning import best_pruning
 LEAF_COST = 0.001  # a leaf must save this share of the loss that one leaf alone would have
 # Where shallow trees are preferred, a level must save this share of the `stake`. Trees of numbers
 # need less of a push, since squared error favours even splits.
-LEVEL_COST = {"classes": 0.02, "numbers": 0.01, "scores": 0.01}
+LEVEL_COST = {"classes": 0.04, "numbers": 0.01, "scores": 0.01}
 ROWS_TO_START = 25_000
 SPARE_LEVELS = (1, 2, None, 1, 2)  # for each start, its levels beyond a balanced tree's
-TRIES_PER_START, FINALISTS, LAST_TRIES = 9, 3, 28
+TRIES_PER_START, FINALISTS, LAST_TRIES = 8, 3, 24
 
 
 @dataclass(frozen=True)
