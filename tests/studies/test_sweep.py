@@ -91,3 +91,9 @@ def test_a_recorded_contest_still_follows_from_the_code(method):
     record = load_record(next(recorded.RECORDED_BENCH.glob(f"magic-forest-{method}-seed0-*")))
     again = run_cell(Cell.from_dict(record["cell"]), load_bench_set("magic"))
     assert again["scores"]["fidelity"] == pytest.approx(record["scores"]["fidelity"], abs=0.005)
+
+
+def test_the_recorded_default_trees_are_shallow(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorded, "own_sweep", lambda: tmp_path)
+    cells = recorded.bench_results().query("method == 'explain_rows' and teacher != 'growing'")
+    assert cells["current"].all() and cells["depth"].mean(skipna=False) <= 6
