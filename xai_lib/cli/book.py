@@ -80,11 +80,12 @@ def sweep(args: Namespace) -> None:
     if args.bench:
         if args.sizes or args.teachers or args.rows:
             raise ValueError("--sizes, --teachers and --rows have no effect with --bench.")
-        cells = bench.plan(tables, args.methods or bench.installed_methods(), args.seeds)
+        methods = args.methods or bench.installed_methods()
+        cells = bench.plan(tables, methods, args.seeds or bench.SEEDS)
     else:
-        teachers = args.teachers or transfer.PAPER_TEACHERS
+        teachers, seeds = args.teachers or transfer.PAPER_TEACHERS, args.seeds or transfer.SEEDS
         methods, sizes = args.methods or transfer.METHODS, args.sizes or transfer.SIZES
-        cells = transfer.plan(tables, methods, sizes, args.seeds, teachers, args.rows)
+        cells = transfer.plan(tables, methods, sizes, seeds, teachers, args.rows)
     out = args.out or own_sweep() / ("bench" if args.bench else "")
     n_new = sweep.sweep(cells, tables, out, args.jobs or -1, args.scheduler)
     print(f"{len(cells)} cells are in {out}; {n_new} of them are new.")
@@ -138,7 +139,7 @@ def add_commands(commands: Any) -> None:
     add("--bench", action="store_true", help="Part IV's bench, in place of the 2024 experiment")
     add("--methods", nargs="+", help="such as kt_bee kt_gan uniform (default: all)")
     add("--sizes", nargs="+", type=float, help="default: 0.5 1 1.5")
-    add("--seeds", nargs="+", type=at_least(0), default=[0, 1, 2], help="default: 0 1 2")
+    add("--seeds", nargs="+", type=at_least(0), help="default: 0 to 4, or with --bench 0 to 2")
     add("--teachers", nargs="+", choices=["unscaled", "scaled"], help="default: both")
     add("--rows", type=int, help="make at most this many rows at size 1")
     add("--out", type=Path, help="default: sweep, which the book reads")

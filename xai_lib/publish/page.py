@@ -2,9 +2,10 @@
 
 import inspect
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from IPython.display import display
 
@@ -101,12 +102,16 @@ def show_source(*functions: Any) -> None:
 
 
 def ledger(values: Mapping[str, Any], substitute: str = "", folded: str = "") -> None:
-    """Enter our values for some claims, and show their verdicts; under `folded`, if it is given."""
+    """Enter our values for some claims, and show their verdicts; under `folded`, if it is given.
+
+    For a value that depends on a seed, give a list with one number for each run.
+    """
     measured = {}
     for name, value in values.items():
-        given = value if isinstance(value, Measurement) else Measurement(value)
-        number = None if given.value is None else plain(given.value)
-        measured[name] = Measurement(number, given.note, given.substitute or substitute)
+        if not isinstance(value, Measurement):
+            value = Measurement.mean_of(value) if np.ndim(value) else Measurement(value)
+        number = None if value.value is None else plain(value.value)
+        measured[name] = replace(value, value=number, substitute=value.substitute or substitute)
     html = part(
         "ledger", [judge(read_claims()[name], m) for name, m in measured.items()], {}, folded
     )

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from xai_lib.publish.execute import Job, records
 from xai_lib.publish.pages import figure_html
 from xai_lib.show.markup import part
-from xai_lib.studies.claims import COLUMNS, SOURCES, VERDICTS, Entry, Measurement, judge_all
+from xai_lib.studies.claims import COLUMNS, KINDS, SOURCES, VERDICTS, Entry, Measurement, judge_all
 from xai_lib.tables.datasets import manifest
 
 Results = Sequence[tuple[Job, NotebookNode]]
@@ -39,28 +39,30 @@ def claims_csv(entries: Sequence[Entry]) -> str:
 
 
 def claims_text(entries: Sequence[Entry]) -> str:
-    lines = []
-    for source, title in SOURCES.items():
-        lines += ["", title]
-        for entry in _of(source, entries):
-            claim = entry.claim
-            values = (
-                f" Published {claim.published}, ours {entry.measured}." if entry.measured else ""
-            )
-            lines.append(f"  {entry.verdict:<16} {claim.id}: {claim.claim}.{values}")
-            if entry.verdict != "reproduced":
-                lines.append(f"  {'':<16} {entry.reason}")
-    counts = Counter(entry.verdict for entry in entries)
-    return "\n".join([*lines[1:], "", ", ".join(f"{counts[v]} {v}" for v in VERDICTS)])
+    lines, totals = [], []
+    for kind, sources in _grouped(entries).items():
+        for title, own in sources.items():
+            lines += [f"{KINDS[kind]}: {title}", *map(_in_words, own), ""]
+        counts = Counter(entry.verdict for own in sources.values() for entry in own)
+        verdicts = ", ".join(f"{counts[v]} {v}" for v in VERDICTS if counts[v])
+        totals.append(f"{KINDS[kind]}: {verdicts or counts.total()}")
+    return "\n".join(lines + totals)
 
 
 def fragments(results: Results, entries: list[Entry], pages: Mapping[str, str]) -> dict[str, str]:
     """Markdown that the front page and the scoreboard include, by file name."""
-    sources = {title: _of(source, entries) for source, title in SOURCES.items()}
-    sections = [f"## {t}\n\n{part('ledger', own, pages, '')}" for t, own in sources.items()]
+    grouped, sections = _grouped(entries), []
+    for kind, sources in grouped.items():
+        sections.append(f"## {KINDS[kind]}")
+        sections += [f"### {t}\n\n{part('ledger', own, pages, '')}" for t, own in sources.items()]
+    others = {
+        KINDS[kind]: [entry for entry in entries if entry.claim.kind == kind]
+        for kind in grouped
+        if kind != "experiment"
+    }
     return {
         "ledger.md": "\n\n".join(sections),
-        "tally.md": str(part("tally", sources, VERDICTS)),
+        "tally.md": str(part("tally", grouped.get("experiment", {}), others, VERDICTS)),
         "headlines.md": _headlines(results),
         "cover.md": _cover(results),
         "credits.md": "\n".join(
@@ -77,8 +79,20 @@ def _noting_changes(measurement: Measurement, job: Job) -> Measurement:
     return replace(measurement, note=f"{measurement.note} Run with {changes}.".strip())
 
 
-def _of(source: str, entries: Sequence[Entry]) -> list[Entry]:
-    return [entry for entry in entries if entry.claim.source == source]
+def _grouped(entries: Sequence[Entry]) -> dict[str, dict[str, list[Entry]]]:
+    """By kind, with the experiments first, and then by the source's title."""
+    groups: dict[str, dict[str, list[Entry]]] = {kind: {} for kind in KINDS}
+    for entry in entries:
+        groups[entry.claim.kind].setdefault(SOURCES[entry.claim.source], []).append(entry)
+    return {kind: sources for kind, sources in groups.items() if sources}
+
+
+def _in_words(entry: Entry) -> str:
+    claim = entry.claim
+    spread = entry.low and f" ({entry.low} to {entry.high}, from {entry.runs} runs)"
+    values = entry.measured and f" Published {claim.published}, ours {entry.measured}{spread}."
+    line = f"  {entry.verdict:<16} {claim.id}: {claim.claim}.{values}"
+    return line if entry.verdict == "reproduced" else f"{line}\n  {'':<16} {entry.reason}"
 
 
 def _headlines(results: Results) -> str:

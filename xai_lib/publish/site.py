@@ -11,6 +11,7 @@ from pathlib import Path
 
 import nbformat
 from filelock import FileLock, Timeout
+from myst_parser.mdit_to_docutils.base import default_slugify
 
 from xai_lib.locations import SOURCES, build_folder
 from xai_lib.publish import inputs, launch, scoreboard, slides
@@ -86,7 +87,7 @@ def stage(folder: Path, results: scoreboard.Results) -> Path:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / name)
     headings = re.findall(r"^## (.+)", (folder / "glossary.md").read_text("utf-8"), re.MULTILINE)
-    terms = {heading.lower(): heading.lower().replace(" ", "-") for heading in headings}
+    terms = {heading.lower(): default_slugify(heading) for heading in headings}
     repository = launch.repository()
     for job, notebook in results:
         page = nbformat.writes(as_page(job.chapter, notebook, terms, repository))

@@ -27,6 +27,7 @@ from xai_lib.tables.card import DataCard
 from xai_lib.tables.paper_sets import Prepared
 
 MAX_LEAVES = 16
+SEEDS = (0, 1, 2)
 UNIFORM_ROWS = 20_000
 SYNTHETIC_ROWS = 2_000
 SMALL_HIVE: dict[str, Any] = {"scouts": 5, "followers": 20, "iterations": 20}
@@ -159,7 +160,7 @@ def installed_methods() -> list[str]:
 
 
 def plan(
-    datasets: Iterable[str], methods: Iterable[str] = METHODS, seeds: Iterable[int] = (0, 1, 2)
+    datasets: Iterable[str], methods: Iterable[str] = METHODS, seeds: Iterable[int] = SEEDS
 ) -> list[Cell]:
     """Only the growing network has neurons, so it is a fourth teacher for the 1992 couplings."""
     for method in (methods := list(map(current_name, methods))):

@@ -1,7 +1,10 @@
-"""Three substitutes for the 112 bypass patients of the 1992 paper, who were never published."""
+"""Substitutes for the 112 bypass patients of the 1992 paper, who were never published."""
+
+from functools import cache
 
 import numpy as np
 import pandas as pd
+from sklearn.datasets import load_breast_cancer
 
 from xai_lib.arguments import require_choice
 from xai_lib.tables.datasets import load_dataset
@@ -11,12 +14,16 @@ SUBSTITUTES = {
     "cleveland": "112-row draws from the Cleveland heart data",
     "lymphography": "112-row draws from the lymphography data",
     "synthetic": "a synthetic table of the paper's shape",
+    "wisconsin": "112-row draws from the Wisconsin breast cancer data",
 }
+# Every table of patients that is at hand. Chapter 6 picks the one on which the network learns best.
+CANDIDATES = ("cleveland", "lymphography", "ljubljana", "wisconsin")
 # Which classes stand in for the paper's 1, 2 and 3. The commonest is always the third.
 PAPER_CLASSES = {
     "cleveland": (["severe"], ["mild"], ["healthy"]),
     "lymphography": (["malign lymph"], ["fibrosis", "normal"], ["metastases"]),
     "synthetic": (["deteriorated"], ["unchanged"], ["improved"]),
+    "wisconsin": (["malignant"], [], ["benign"]),
 }
 PLANTED_FEATURES = ("number 1", "flag 1", "number 2")
 NOISE = 0.05
@@ -24,14 +31,23 @@ NOISE = 0.05
 
 def draw_patients(name: str, rng: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
     """112 rows, in random order."""
-    require_choice("The data set", name, tuple(SUBSTITUTES))
+    require_choice("The data set", name, tuple(dict.fromkeys([*SUBSTITUTES, *CANDIDATES])))
     if name == "synthetic":
         return synthetic_patients(N_PATIENTS, rng)
-    X, y = load_dataset(name)
-    if name == "cleveland":
-        y = y.map({0: "healthy", 1: "mild", 2: "mild", 3: "severe", 4: "severe"})
+    X, y = _all_patients(name)
     rows = rng.choice(len(X), N_PATIENTS, replace=False)
     return X.iloc[rows].reset_index(drop=True), y.iloc[rows].reset_index(drop=True)
+
+
+@cache
+def _all_patients(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    if name == "wisconsin":
+        X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+        return X, y.map({0: "malignant", 1: "benign"})
+    X, y = load_dataset("breast_cancer" if name == "ljubljana" else name)
+    if name == "cleveland":
+        y = y.map({0: "healthy", 1: "mild", 2: "mild", 3: "severe", 4: "severe"})
+    return X, y
 
 
 def planted_rule(X: pd.DataFrame) -> pd.Series:

@@ -1,17 +1,32 @@
 """The claims ledger: what a source says, what we measure, and the one verdict that follows."""
 
 import csv
+import math
 import operator
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
+
+import numpy as np
 
 from xai_lib.locations import DATA
+from xai_lib.surrogate.intervals import half_width
 
 SOURCES: dict[str, str] = tomllib.loads((DATA / "claims" / "sources.toml").read_text("utf-8"))
-VERDICTS = ("reproduced", "differs", "substitute data", "not run")
-COLUMNS = ("id", "source", "claim", "published", "measured", "tolerance", "verdict", "reason")
+KINDS = {
+    "experiment": "Experiments that we reran",
+    "arithmetic": "Checks of a source's own arithmetic",
+    "fact": "Facts looked up in the data",
+    "context": "Context, with no verdict",
+}
+VERDICTS = ("reproduced", "differs", "inconclusive", "substitute data", "not run")
+COLUMNS = (
+    *("id", "source", "claim", "published", "measured", "tolerance", "verdict", "reason"),
+    *("kind", "runs", "low", "high"),
+)
+LEAST_RUNS = 5  # for a verdict on anything random
 _COMPARISONS = {"≥": operator.ge, "≤": operator.le, ">": operator.gt, "<": operator.lt}
 
 
@@ -31,6 +46,19 @@ class Claim:
     measure: str
     tolerance: str
     not_run: str
+    kind: str = "experiment"
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise ValueError(f"Claim {self.id} has the kind {self.kind!r}. Use: {', '.join(KINDS)}.")
+
+    def holds_between(self, low: float, high: float) -> bool | None:
+        """None if it holds for some values of the interval, and not for others."""
+        values = [low, high]
+        if self.tolerance[0] not in _COMPARISONS:  # the interval may pass right over the tolerance
+            values.append(min(max(float(self.published), low), high))
+        outcomes = set(map(self.holds_for, values))
+        return outcomes.pop() if len(outcomes) == 1 else None
 
     def holds_for(self, value: float | str) -> bool:
         if self.tolerance == "exact":
@@ -47,28 +75,57 @@ class Claim:
 
 @dataclass(frozen=True)
 class Measurement:
-    """Our value, or None with a `note` on why there is none. `substitute` names stand-in data."""
+    """Our value, or None with a `note` on why there is none. `substitute` names stand-in data.
+
+    A value that depends on a seed has its number of `runs`, and a 95% interval from `low` to `high`.
+    """
 
     value: float | str | None
     note: str = ""
     substitute: str = ""
+    runs: int | None = None
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def mean_of(
+        cls,
+        runs: Any,
+        note: str = "",
+        substitute: str = "",
+        within: tuple[float, float] = (-math.inf, math.inf),
+    ) -> "Measurement":
+        """The mean of independent runs, with Student's interval, cut off to lie `within` limits."""
+        values = np.asarray(runs, dtype=float)
+        if values.ndim != 1 or not len(values) or not np.isfinite(values).all():
+            raise ValueError("A measurement over runs needs one finite number for each run.")
+        mean = float(values.mean())
+        if len(values) == 1:
+            return cls(mean, note, substitute, 1)
+        low, high = np.clip(mean + half_width(values) * np.array([-1, 1]), *within).tolist()
+        return cls(mean, note, substitute, len(values), low, high)
 
 
 @dataclass(frozen=True)
 class Entry:
+    """Context has an empty `verdict`. `holds` is None wherever we cannot say."""
+
     claim: Claim
     measured: str
     verdict: str
     reason: str
     holds: bool | None
+    runs: int | None = None
+    low: str = ""
+    high: str = ""
 
     def as_row(self) -> dict[str, str]:
         claim = self.claim
         source = f"{SOURCES[claim.source]}, {claim.place}"
-        ours = (self.measured, claim.tolerance, self.verdict, self.reason)
-        return dict(
-            zip(COLUMNS, (claim.id, source, claim.claim, claim.published, *ours), strict=True)
-        )
+        theirs = (claim.id, source, claim.claim, claim.published)
+        ours = (self.measured, claim.tolerance, self.verdict, self.reason, claim.kind)
+        spread = ("" if self.runs is None else str(self.runs), self.low, self.high)
+        return dict(zip(COLUMNS, (*theirs, *ours, *spread), strict=True))
 
 
 @cache
@@ -79,26 +136,20 @@ def read_claims() -> dict[str, Claim]:
             for row in csv.DictReader(file):
                 if row["id"] in claims:
                     raise ValueError(f"Two claims have the id {row['id']}.")
-                claims[row["id"]] = Claim(source=source, **row)
+                kind = (row.pop("kind", "") or "experiment").strip().lower()
+                claims[row["id"]] = Claim(source=source, kind=kind, **row)
     return claims
 
 
 def judge(claim: Claim, measurement: Measurement) -> Entry:
-    value = measurement.value
-    if value is None:
-        return Entry(claim, "", "not run", measurement.note, None)
-    holds = claim.holds_for(value)
-    if measurement.substitute:
-        verdict = "substitute data"
-        outcome = "carries over" if holds else "does not carry over"
-        opening = f"The finding {outcome} to {measurement.substitute}."
-    elif holds:
-        verdict, opening = "reproduced", "Within the tolerance."
-    else:
-        verdict, opening = "differs", "Outside the tolerance."
+    if measurement.value is None:
+        verdict = "" if claim.kind == "context" else "not run"
+        return Entry(claim, "", verdict, measurement.note, None)
+    verdict, holds, opening = _decide(claim, measurement.value, measurement)
     what = claim.measure and f"Measured: {claim.measure}."
     reason = " ".join(filter(None, [opening, what, measurement.note]))
-    return Entry(claim, _spell(value), verdict, reason, holds)
+    value, low, high = map(_spell, (measurement.value, measurement.low, measurement.high))
+    return Entry(claim, value, verdict, reason, holds, measurement.runs, low, high)
 
 
 def judge_all(measurements: Mapping[str, Measurement]) -> list[Entry]:
@@ -111,7 +162,26 @@ def judge_all(measurements: Mapping[str, Measurement]) -> list[Entry]:
     return entries
 
 
-def _spell(value: float | str) -> str:
-    return (
-        value if isinstance(value, str) else f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip(".")
-    )
+def _decide(claim: Claim, value: float | str, ours: Measurement) -> tuple[str, bool | None, str]:
+    """The verdict, whether the claim holds, and a sentence that says why."""
+    on = ours.substitute and f" Ours is on {ours.substitute}."
+    if claim.kind == "context":
+        return "", None, f"For comparison only.{on}"
+    if ours.runs is not None and ours.runs < LEAST_RUNS:
+        return "inconclusive", None, f"A verdict needs {LEAST_RUNS} runs.{on}"
+    if ours.low is None or ours.high is None:
+        holds: bool | None = claim.holds_for(value)
+    elif (holds := claim.holds_between(ours.low, ours.high)) is None:
+        return "inconclusive", None, f"The interval lies partly inside the tolerance.{on}"
+    if ours.substitute:
+        outcome = "carries over" if holds else "does not carry over"
+        return "substitute data", holds, f"The finding {outcome} to {ours.substitute}."
+    if holds:
+        return "reproduced", True, "Within the tolerance."
+    return "differs", False, "Outside the tolerance."
+
+
+def _spell(value: float | str | None) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip(".")

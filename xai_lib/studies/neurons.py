@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 from sklearn.base import clone
 
 from xai_lib.locations import DATA
@@ -85,6 +84,17 @@ def trials(
     return made
 
 
+def network_accuracy(made: list[Trial]) -> pd.DataFrame:
+    """Each network's accuracy on its test rows, and the majority class's. No tree is grown."""
+    return pd.DataFrame(
+        {
+            "network": trial.network.score(trial.X_test, trial.y_test),
+            "majority class": np.mean(trial.y_test == trial.y_train.mode()[0]),
+        }
+        for trial in made
+    )
+
+
 def with_summary(table: pd.DataFrame) -> pd.DataFrame:
     """The rows as text, and under them the mean and the population deviation, as in the paper."""
     summary = pd.DataFrame({"mean": table.mean(), "σ": table.std(ddof=0)}).T.map("{:.1f}".format)
@@ -131,8 +141,3 @@ def scores(made: list[Trial]) -> pd.DataFrame:
             faithful = np.mean((commonest_answer if name == "majority" else answer) == said)
             rows.append((number, name, right, faithful, leaves.get(name, np.nan)))
     return pd.DataFrame(rows, columns=["split", "model", "accuracy", "fidelity", "leaves"])
-
-
-def half_width(values: pd.Series) -> float:
-    """Half of a 95% interval for the mean of independent trials."""
-    return float(stats.t.ppf(0.975, len(values) - 1) * values.sem())

@@ -1,5 +1,7 @@
 """The 2024 paper's tables, and the sweep's cells as measurements of what they print."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,8 @@ from xai_lib.studies.transfer import SIZES
 from xai_lib.tables.paper_sets import PAPER_SETS
 
 TITLES = {name: entry.title for name, entry in PAPER_SETS.items()}
-METHOD_TITLES = {"kt_bee": "KT-Bee", "kt_gan": "KT-GAN", "uniform": "uniform", "real": "real rows"}
+METHOD_TITLES = {"kt_bee": "KT-Bee", "kt_gan": "KT-GAN", "uniform": "uniform"}
+METHOD_TITLES |= {"real": "true labels", "relabelled": "relabelled"}
 
 # OpenML's rows of each class, before preparation. We could not look up those of Jets.
 CLASS_COUNTS = {
@@ -35,7 +38,8 @@ def table_1_claims(cells: pd.DataFrame) -> dict[str, Measurement]:
         own = cells[cells["dataset"] == name].assign(rows=np.nan)
         columns = {"rows": "prepared_rows", "features": "features", "classes": "classes"}
         for what, column in columns.items():
-            claims[f"2024-t1-{name}-{what}"] = _mean_of(own[:1], column, name)
+            value, note = (int(own[column].iloc[0]), "") if len(own) else (None, how_to_run(name))
+            claims[f"2024-t1-{name}-{what}"] = Measurement(value, note, stand_in(own))
         if len(own) and not own["full"].all():
             note = f"A subset cannot test this count. Run: xai-book sweep --data {name}"
             claims[f"2024-t1-{name}-rows"] = Measurement(None, note)
@@ -53,8 +57,8 @@ def table_2_claims(cells: pd.DataFrame) -> dict[str, Measurement]:
 def table_4_claims(cells: pd.DataFrame) -> dict[str, Measurement]:
     groups = dict(list(cells.groupby(["dataset", "method", "size"])))
     return {
-        f"2024-{table_4_cell(name, method, size)}": _mean_of(
-            groups.get((name, method, size), cells[:0]), "own_cv", name
+        f"2024-{table_4_cell(name, method, size)}": _tree_score(
+            groups.get((name, method, size), cells[:0]), name
         )
         for name in PAPER_SETS
         for method in ("kt_bee", "kt_gan")
@@ -70,23 +74,47 @@ def by_method(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
     return means.rename(index=TITLES, columns=METHOD_TITLES)
 
 
-def pooled(value: float, cells: pd.DataFrame, note: str = "") -> Measurement:
-    """A claim about all six sets rests on substitute data until all six have run in full."""
-    if np.isnan(value):
+def by_seed(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """A row for each seed, data set and size, and a column for each method.
+
+    A tree from real rows has no size, so its score is repeated for each.
+    """
+    sized = cells["size"].notna()
+    scores = cells[sized].pivot_table(measure, ["seed", "dataset", "size"], "method")
+    if not sized.all():
+        scores = scores.join(cells[~sized].pivot_table(measure, ["seed", "dataset"], "method"))
+    return scores.reindex(columns=list(METHOD_TITLES)).rename(columns=METHOD_TITLES)
+
+
+def pooled(values: pd.Series, cells: pd.DataFrame, note: str = "") -> Measurement:
+    """One run is the mean of one seed's `values`. A seed counts once it has run on every table.
+
+    A claim about all six sets rests on substitute data until all six have run in full.
+    """
+    runs = values.dropna().unstack("seed").dropna(axis=1).mean()
+    if runs.empty:
         return Measurement(None, "The sweep lacks a method that this needs. Run: xai-book sweep")
     n_sets, short = cells["dataset"].nunique(), stand_in(cells)
     some = f"{n_sets} of the six data sets" if n_sets < len(PAPER_SETS) else ""
     substitute = ", some of them ".join(filter(None, [some, short and "subsets"]))
     substitute = substitute and f"the mean of {substitute}"
-    return Measurement(float(value), f"Recorded runs. {note}".strip(), substitute)
+    return Measurement.mean_of(runs, f"Recorded runs. {note}".strip(), substitute)
 
 
 def _mean_of(cells: pd.DataFrame, column: str, name: str) -> Measurement:
     if cells.empty:
         return Measurement(None, how_to_run(name))
-    values, note = cells[column], "Recorded run."
-    if len(values) > 1:
-        note = (
-            f"Mean of {len(values)} recorded seeds, from {values.min():.4f} to {values.max():.4f}."
-        )
-    return Measurement(float(values.mean()), note, stand_in(cells))
+    return Measurement.mean_of(cells[column], "Recorded runs.", stand_in(cells), within=(0, 1))
+
+
+def _tree_score(cells: pd.DataFrame, name: str) -> Measurement:
+    """A tree of one leaf scores 1 on rows of one class, so such a run tests nothing."""
+    grown = cells[cells["leaves"] > 1]
+    if len(grown) == len(cells):
+        return _mean_of(cells, "own_cv", name)
+    note = (
+        f"In {len(cells) - len(grown)} of {len(cells)} recorded runs the method found only one "
+        "class, so the tree is one leaf and cannot be wrong. Those runs do not count."
+    )
+    measured = _mean_of(grown if len(grown) else cells[:1], "own_cv", name)
+    return replace(measured, note=note, runs=len(grown))

@@ -1,4 +1,4 @@
-"""The experiment of Chungnoy, Tanantong and Songmuang (2024), section 4, with two controls."""
+"""The experiment of Chungnoy, Tanantong and Songmuang (2024), section 4, with our controls."""
 
 import inspect
 from collections.abc import Mapping, Sequence
@@ -26,6 +26,7 @@ from xai_lib.tables.card import DataCard
 from xai_lib.tables.paper_sets import Prepared
 
 SHAP_ROWS = 200
+ROWS_FOR_RANKINGS = 1_000
 
 
 def paper_tree(seed: int) -> DecisionTreeClassifier:
@@ -40,8 +41,10 @@ def uniform(model: Any, card: DataCard, n_rows: int, *, random_state: int, **_: 
 
 
 SYNTHESISERS: dict[str, Any] = {"kt_bee": kt_bee, "kt_gan": kt_gan, "uniform": uniform}
-# "real" is the tree from real rows, and "teacher" the network's cross-validation.
-METHODS = (*SYNTHESISERS, "real", "teacher")
+# "real" and "relabelled" are trees from the real rows, with true labels and with the teacher's.
+# "shap" is `Experiment.compare_rankings`, and "teacher" the network's cross-validation.
+METHODS = (*SYNTHESISERS, "real", "relabelled", "shap", "teacher")
+SEEDS = (0, 1, 2, 3, 4)
 SIZES = (0.5, 1.0, 1.5)
 
 
@@ -74,6 +77,26 @@ class Experiment:
     @cached_property
     def real_tree(self) -> DecisionTreeClassifier:
         return paper_tree(self.seed).fit(self.X_train, self.y_train)
+
+    @cached_property
+    def relabelled_tree(self) -> DecisionTreeClassifier:
+        return paper_tree(self.seed).fit(self.X_train, self.teacher.predict(self.X_train))
+
+    def compare_rankings(self) -> dict[str, float]:
+        """Each tree's rank correlation with the teacher, by one kind of SHAP on the same rows."""
+        trees = {"real": self.real_tree, "relabelled": self.relabelled_tree}
+        for name, make in SYNTHESISERS.items():
+            options = {"random_state": self.seed, "progress": False}
+            made = make(self.teacher, self.card, ROWS_FOR_RANKINGS, **options)
+            trees[name] = paper_tree(self.seed).fit(made.X, made.y)
+        rows = self.X_test[:SHAP_ROWS]
+        theirs = importance.permutation_shap(self.teacher, rows, self.seed)
+        return {
+            f"shap_{name}": importance.rank_correlation(
+                importance.permutation_shap(tree, rows, self.seed), theirs
+            )
+            for name, tree in trees.items()
+        }
 
     def importance(self, model: Any) -> pd.Series:
         return importance.shap_importance(model, self.X_test[:SHAP_ROWS], self.seed)
@@ -161,6 +184,10 @@ def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
         return cross_validate_teacher(table, cell.teacher == "scaled", cell.seed)
     experiment = _experiment(table, cell.teacher == "scaled", cell.seed)
     shared = {"dead_seeds": experiment.dead_seeds, **experiment.baselines()}
+    if cell.method == "relabelled":
+        return shared | experiment.on_test_rows(experiment.relabelled_tree)
+    if cell.method == "shap":
+        return shared | experiment.compare_rankings()
     if cell.size is None or cell.rows is None:
         return shared | experiment.judge_tree(experiment.X_train, experiment.y_train)
     n_rows = round(cell.size * cell.rows)
@@ -174,7 +201,7 @@ def plan(
     tables: Mapping[str, Prepared],
     methods: Sequence[str] = METHODS,
     sizes: Sequence[float] = SIZES,
-    seeds: Sequence[int] = (0, 1, 2),
+    seeds: Sequence[int] = SEEDS,
     teachers: Sequence[str] = PAPER_TEACHERS,
     rows: int | None = None,
 ) -> list[Cell]:

@@ -13,20 +13,27 @@ BACKGROUND_ROWS = 50
 def shap_importance(model: Any, X: pd.DataFrame, seed: int = 0) -> pd.Series:
     """Each feature's mean absolute SHAP value on these rows, over all class probabilities.
 
-    A scikit-learn tree's values are exact. Any other model's come from sampled permutations.
+    A scikit-learn tree's values are exact, with the rows that it was grown on as the background.
+    They cannot fairly be set beside a network's: for that, use `permutation_shap` on both.
     """
     import shap
 
-    if isinstance(model, DecisionTreeClassifier):
-        values = shap.TreeExplainer(model).shap_values(X, check_additivity=False)
-    else:
-        explainer = shap.PermutationExplainer(
-            lambda rows: model.predict_proba(pd.DataFrame(rows, columns=X.columns)),
-            X.to_numpy()[:BACKGROUND_ROWS],
-            seed=seed,
-        )
-        values = explainer(X.to_numpy(), max_evals=4 * (2 * X.shape[1] + 1), silent=True).values
-    return pd.Series(np.abs(values).reshape(*X.shape, -1).mean(axis=(0, 2)), index=X.columns)
+    if not isinstance(model, DecisionTreeClassifier):
+        return permutation_shap(model, X, seed)
+    return _mean_sizes(shap.TreeExplainer(model).shap_values(X, check_additivity=False), X)
+
+
+def permutation_shap(model: Any, X: pd.DataFrame, seed: int = 0) -> pd.Series:
+    """The same for any model, from sampled orders of the features, with X as the background."""
+    import shap
+
+    explainer = shap.PermutationExplainer(
+        lambda rows: model.predict_proba(pd.DataFrame(rows, columns=X.columns)),
+        X.to_numpy()[:BACKGROUND_ROWS],
+        seed=seed,
+    )
+    found = explainer(X.to_numpy(), max_evals=4 * (2 * X.shape[1] + 1), silent=True)
+    return _mean_sizes(found.values, X)
 
 
 def top_k_similarity(first: pd.Series, second: pd.Series, k: int = 10) -> float:
@@ -49,6 +56,10 @@ def rank_correlation(first: pd.Series, second: pd.Series) -> float:
     if first.nunique() == 1 or second.nunique() == 1:
         return 0.0
     return float(spearmanr(first, second[first.index]).statistic)
+
+
+def _mean_sizes(values: np.ndarray, X: pd.DataFrame) -> pd.Series:
+    return pd.Series(np.abs(values).reshape(*X.shape, -1).mean(axis=(0, 2)), index=X.columns)
 
 
 def _chance_of_listing(importance: pd.Series, k: int) -> pd.Series:

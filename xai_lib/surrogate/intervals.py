@@ -1,6 +1,6 @@
-"""95% intervals for a share, a mean and R², from rows that may carry weights."""
+"""95% intervals: for a share, a mean and R² over weighted rows, and for a mean over runs."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -56,6 +56,11 @@ def ratio(above: np.ndarray, below: np.ndarray, weights: np.ndarray) -> Score:
     influence = weights * (above / top - below / bottom)
     margin = np.exp(stats.t.ppf(0.975, n - 1) * np.sqrt(influence @ influence * n / (n - 1)))
     return Score(float(top / bottom), float(top / bottom / margin), float(top / bottom * margin))
+
+
+def half_width(values: Any) -> float:
+    """Half of Student's 95% interval for the mean of independent runs."""
+    return float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values, nan_policy="omit"))
 
 
 def effective_rows(weights: np.ndarray) -> float:
