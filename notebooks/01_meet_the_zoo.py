@@ -4,6 +4,11 @@
 # Someone thinks of an animal, and you may ask questions until you know what type it is. Which
 # question should come first? An essay called *Decision Tree from Scratch* starts by playing this
 # game on a small table, by hand. So shall we, because every tree in this book plays the same game.
+#
+# A model whose reasoning a person can follow, as one can a short list of questions, is called
+# *interpretable*, and has **interpretability**. A neural network is not. The study of
+# **explainability** asks what can still be said about such a *black box* after it has been trained.
+# This book's answer is to copy it with a small tree, so we need trees first.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** to audit a table, to find what the members of a class share, and to turn that
@@ -26,12 +31,13 @@ import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
 from xai_lib.publish.page import figure, finding, in_words, ledger, say, table
 from xai_lib.show import colours, plots
+from xai_lib.studies.claims import Measurement
 
 # %% [markdown]
 # ## Look before you learn
 #
-# Richard Forsyth's Zoo table has a row for each animal. We call its **features** `X`, and the
-# **class** that we want to predict `y`.
+# Richard Forsyth's Zoo table has a row for each animal. A model learns from its columns, the
+# **features**, which we call `X`. The **class** that it must predict is `y`.
 
 # %%
 X, y = xai.load_dataset("zoo")
@@ -177,7 +183,7 @@ first_questions = sorted({tree.root_feature for tree in trees})
 # %%
 figure(
     trees[0].cut(4),
-    "The first four questions of scikit-learn's tree. Start on the left. Each card shows the "
+    "The top four levels of scikit-learn's tree. Start on the left. Each card shows the "
     "answer that led to it, and then its own question or its verdict. A ribbon is as wide as the "
     "animals that it carries.",
 )
@@ -194,6 +200,7 @@ finding(
 
 # %%
 mammals = X[y == "mammal"]
+ledger({"essay-milk-first": Measurement(in_words(first_questions), runs=len(trees))})
 ledger(
     {
         "essay-complete": n_missing,
@@ -205,16 +212,29 @@ ledger(
         "essay-venomous": mammals["venomous"].sum(),
         "essay-feathers": mammals["feathers"].sum(),
         "essay-only-milk": (X["milk"] != (y == "mammal")).sum(),
-        "essay-milk-first": in_words(first_questions),
-    }
+    },
+    folded="The facts that it looks up",
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# A list of sure signs needs no arithmetic, and anyone can check it. But it exists only where some
+# answer picks out a whole class, and one mislabelled animal would spoil it. We have also judged it
+# only on the animals that it was made from.
+#
+# ## Further reading
+#
+# {cite:t}`molnar2022` is a friendly tour of interpretability, and {cite:t}`guidotti2018` survey the
+# ways to explain a black box. {cite:t}`lipton2018` asks what people mean by the word, and
+# {cite:t}`doshi2017` how it could be measured. The essay is {cite}`essay`, and the library that it
+# compares with is scikit-learn {cite}`pedregosa2011`.
+#
 # ## Summary
 #
 # A tree is a plan for asking questions, and a person can follow every step of it. Our way of
 # finding one leaned on luck, though: this zoo has questions that pick out a whole type, and most
-# tables have none. We need a score for questions that help only a little. That is the next chapter.
+# tables have none. We need a score for questions that help only a little.
 
 # %%
 quiz(

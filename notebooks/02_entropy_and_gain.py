@@ -26,8 +26,8 @@ from xai_lib.show import colours, plots
 # %% [markdown]
 # ## How unsure are we?
 #
-# Quinlan (1986) explained his method with fourteen days of weather. As the example is usually told,
-# the question is on which days we play tennis.
+# {cite:t}`quinlan1986` explained his method with fourteen days of weather. As the example is
+# usually told, the question is on which days we play tennis.
 
 # %%
 weather, play = xai.load_dataset("play_tennis")
@@ -38,7 +38,10 @@ table(weather.assign(play=play), "Quinlan's example: one row for each day.", ind
 # bit if it was a fair coin's. Entropy is the surprise that we expect on average. With $p_c$ for the
 # share of class $c$ among the rows $S$,
 #
-# $$H(S) = \sum_c p_c \log_2 \frac{1}{p_c}.$$
+# $$H(S) = \sum_c p_c \log_2 \frac{1}{p_c}$$ (entropy)
+#
+# A class with no rows adds nothing. The measure is Shannon's {cite}`shannon1948`, who made it for
+# messages: $H$ is the fewest bits, on average, in which each row's class could be sent.
 
 # %%
 n_yes, n_no, n = (play == "yes").sum(), (play == "no").sum(), len(play)
@@ -49,7 +52,7 @@ say(rf"""
     We play on {n_yes} days and stay at home on {n_no}, so
 
     $$H = \tfrac{{{n_yes}}}{{{n}}} \log_2 \tfrac{{{n}}}{{{n_yes}}}
-        + \tfrac{{{n_no}}}{{{n}}} \log_2 \tfrac{{{n}}}{{{n_no}}} = {before:.4f}$$
+        + \tfrac{{{n_no}}}{{{n}}} \log_2 \tfrac{{{n}}}{{{n_no}}} = {before:.5f}$$
 
     bits. Here is the same sum in the library.""")
 show_source(xai.entropy)
@@ -58,28 +61,35 @@ show_source(xai.entropy)
 # ## What is a question worth?
 #
 # A question $A$ sorts the rows into groups $S_v$, one for each answer $v$. Each group has an
-# entropy of its own. Weigh each by its size, and see how much has gone:
+# entropy of its own. Weigh each by its number of rows, $|S_v|$, and see how much has gone:
 #
-# $$\mathrm{Gain}(S, A) = H(S) - \sum_v \frac{|S_v|}{|S|} H(S_v).$$
+# $$\begin{aligned}
+# &\mathrm{Gain}(S, A) \\
+# &\quad = H(S) - \sum_v \frac{|S_v|}{|S|} H(S_v)
+# \end{aligned}$$ (gain)
+#
+# Information theory calls this the *mutual information* of the answer and the class.
 
 # %%
 groups = pd.crosstab(weather[question], play)
 groups["share of days"] = weather[question].value_counts(normalize=True)
 groups["entropy"] = play.groupby(weather[question]).agg(xai.entropy)
 after = (groups["share of days"] * groups["entropy"]).sum()
-table(groups, f"The days, grouped by {question}.", digits=4)
+table(groups, f"The days, grouped by {question}.", digits=5)
 
 # %%
 finding(
-    np.isclose(before - after, xai.information_gain(weather[question], play)),
-    f"""Multiply the last two columns and add up: {after:.4f} bits are left. So asking about
-    {question} gains {before:.4f} − {after:.4f} = **{before - after:.4f} bits**, and
+    np.isclose(before, xai.entropy(play))
+    and np.isclose(before - after, xai.information_gain(weather[question], play)),
+    f"""Multiply the last two columns and add up: {after:.5f} bits are left. So asking about
+    {question} gains {before:.5f} − {after:.5f} = **{round(before, 5) - round(after, 5):.5f}
+    bits**, and
     `xai.information_gain` agrees. Now we can rank all four questions.""",
 )
 
 # %%
 tennis_gains = weather.apply(xai.information_gain, labels=play).sort_values(ascending=False)
-table(tennis_gains.to_frame("gain in bits").T, "What each first question is worth.", digits=4)
+table(tennis_gains.to_frame("gain in bits").T, "What each first question is worth.", digits=5)
 
 # %% [markdown]
 # ## A second measure: Gini
@@ -87,10 +97,18 @@ table(tennis_gains.to_frame("gain in bits").T, "What each first question is wort
 # Draw two rows at random, putting the first back. Gini impurity is the chance that their classes
 # differ:
 #
-# $$G(S) = \sum_c p_c (1 - p_c).$$
+# $$G(S) = \sum_c p_c (1 - p_c)$$ (gini)
 #
 # Like entropy it is zero for a *pure* group, one with a single class, and greatest when the classes
-# are equally common.
+# are equally common. Put $G$ for $H$ in {eq}`gain`, and you have the gain in Gini that CART uses
+# {cite}`breiman1984`.
+
+# %%
+differ = np.mean([a != b for a in play for b in play])
+finding(
+    np.isclose(differ, xai.gini(play)),
+    f"Of all the pairs of days, {differ:.4f} differ in whether we play, and `xai.gini` agrees.",
+)
 
 # %% tags=["hide-input"]
 mixes = [[True] * k + [False] * (100 - k) for k in range(101)]
@@ -134,7 +152,9 @@ figure(
 # %%
 agreement = by_entropy.corr(by_gini, method="spearman")
 finding(
-    list(by_entropy.index[:2]) == ["legs", "milk"] and agreement > 0.9,
+    list(by_entropy.index[:2]) == ["legs", "milk"]
+    and by_gini.idxmax() == "legs"
+    and agreement > 0.9,
     f"""The zoo starts with {xai.entropy(y):.4f} bits, and the two measures rank the questions much
     alike (rank correlation {agreement:.2f}). But look at the top. By entropy the winner is not
     milk, with {by_entropy["milk"]:.4f} bits. It is **legs**, with {by_entropy["legs"]:.4f}. Keep
@@ -169,6 +189,17 @@ largest_gini = max(map(xai.gini, [*all_groups, range(1000)]))
 ledger({"essay-entropy-higher": min(excess), "essay-gini-below-1": largest_gini})
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# Gain is quick to work out from counts, needs no scaling, and gives credit to a question that helps
+# only a little. It looks one question ahead, so it misses two that matter only together. And it
+# favours questions with many answers, as chapter 4 will show.
+#
+# ## Further reading
+#
+# Chapter 2 of {cite:t}`cover2006` proves the properties of entropy and mutual information.
+# {cite:t}`mitchell1997` teaches trees with this same table.
+#
 # ## Summary
 #
 # Entropy measures how mixed the classes are. Information gain is the entropy that a question

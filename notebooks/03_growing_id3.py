@@ -3,6 +3,10 @@
 #
 # We can score a question. **ID3** needs only one more idea: ask the best question, and then treat
 # each group of answers as a smaller zoo of its own.
+#
+# Growing a tree from the top down in this way goes back to Hunt's concept learning systems
+# {cite}`hunt1966`. Quinlan's ID3 {cite}`quinlan1986` chose the questions by information gain. Its
+# heirs are ASSISTANT, which we meet in chapter 7, and his own C4.5.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** how a recursion grows a tree, when it stops, and how the tree answers for an
@@ -20,17 +24,25 @@ import pandas as pd
 
 import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
-from xai_lib.publish.page import figure, finding, in_words, ledger, say, show_source, table
+from xai_lib.publish.page import figure, finding, in_words, ledger, say, table
 from xai_lib.show import plots
-from xai_lib.trees.id3 import grow
 
 X, y = xai.load_dataset("zoo")
 
 # %% [markdown]
 # ## Two steps by hand
 #
-# The best first question is the one with the highest gain. Within each of its groups we score all
-# the questions again.
+# For some rows $S$, the best question $A^*$ is the one with the highest gain, as in {eq}`gain`:
+#
+# $$A^* = \arg\max_A \; \mathrm{Gain}(S, A)$$ (best-question)
+#
+# The tree $T(S)$ asks $A^*$. Under each answer $v$ it hangs the tree of the rows $S_v$ that give
+# that answer:
+#
+# $$T(S) = \bigl(A^*, \; \{ v \mapsto T(S_v) \}\bigr)$$ (id3)
+#
+# If the rows all have one class, or no question tells them apart, $T(S)$ is a **leaf** with their
+# commonest class. Here are the first two steps.
 
 
 # %%
@@ -52,11 +64,30 @@ table(pd.DataFrame(plan), f"After asking about {first}, each group goes its own 
 # %% [markdown]
 # ## The recursion
 #
-# That is the whole algorithm. Here it is as the library has it. `examples` holds the table,
-# `bins` numbers each column's values, and `rows` says which rows have come this far.
+# That is the whole algorithm. Here is {eq}`id3` in Python. A leaf is a class, and any other tree is
+# a question with a dictionary of subtrees.
+
 
 # %%
-show_source(grow)
+def id3(rows, labels):
+    questions = rows.loc[:, rows.nunique() > 1]
+    if labels.nunique() == 1 or questions.empty:
+        return labels.mode()[0]
+    best = questions.apply(xai.information_gain, labels=labels).round(9).idxmax()
+    groups = {answer: rows[best] == answer for answer in sorted(set(rows[best]))}
+    return best, {answer: id3(rows[own], labels[own]) for answer, own in groups.items()}
+
+
+def walk(tree, row):
+    while isinstance(tree, tuple):
+        question, subtrees = tree
+        tree = subtrees[row[question]]
+        yield question
+    yield tree
+
+
+ours = id3(X, y)
+list(walk(ours, X.loc["penguin"]))
 
 # %% [markdown]
 # It stops when a group is pure, or when no question can tell its rows apart. It never asks the same
@@ -73,6 +104,14 @@ sorted_right = pd.Series(
 )
 
 # %%
+finding(
+    all(
+        list(walk(ours, X.iloc[i]))
+        == [*(step.split()[0] for step in tree.trace(X.iloc[[i]])), tree.predict(X.iloc[[i]])[0]]
+        for i in range(len(X))
+    ),
+    "The library's `ID3Classifier` asks every animal the same questions as our few lines do.",
+)
 figure(tree.cut(1), f"After one question, {sorted_right[1]} of {len(X)} animals are sorted right.")
 figure(tree.cut(2), f"After two, {sorted_right[2]} are.")
 figure(
@@ -101,7 +140,7 @@ figure(
 # ## Following one animal
 #
 # The essay's author found that growing a tree was only half the job: it must also predict. To
-# predict is to walk from the root to a **leaf**, giving the animal's own answers.
+# predict is to walk from the root to a leaf, giving the animal's own answers.
 
 # %%
 row = X.loc[[animal]].head(1)
@@ -135,12 +174,23 @@ leaves = [node for node, _ in tree.walk() if not node.children]
 ledger({"essay-full-size": sum(np.count_nonzero(leaf.counts) > 1 for leaf in leaves)})
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# ID3 is short, has nothing to tune, and always gives the same tree for the same table. But it
+# cannot use a measurement, and it follows noise as readily as signal. Nor need its tree be the
+# smallest that fits: finding the best tree is NP-complete {cite}`hyafil1976`, which is why it
+# settles for greed.
+#
+# ## Further reading
+#
+# {cite:t}`quinlan1986` is still the clearest account. {cite:t}`loh2014` tells the history of trees,
+# in statistics as well as in machine learning.
+#
 # ## Summary
 #
 # ID3 is greedy: it takes the best question now, and never looks back. It grows until no question is
 # left to ask, so it is right about every row that it has seen, unless identical rows have different
-# classes. Whether it is right about *new* rows is a different matter, and the subject of the next
-# chapter.
+# classes. Whether it is right about *new* rows is a different matter.
 
 # %%
 quiz(

@@ -4,10 +4,15 @@
 # The essay builds ID3 in order to compare it with scikit-learn's tree, which is a **CART**. It does
 # not report the result. We make the comparison here, starting with a puzzle: our ID3 asks about
 # legs first, and scikit-learn asks about milk. Why?
+#
+# CART, for *classification and regression trees*, came from statistics {cite}`breiman1984`, at
+# about the time that ID3 came from artificial intelligence. ID3's line went on to C4.5
+# {cite}`quinlan1993`, which added thresholds, missing values, pruning and the gain ratio. C5.0, its
+# successor, added boosting and costs for errors {cite}`kuhn2013`.
 
 # %% [markdown] tags=["aims"]
-# **You will learn** what really separates the two learners, how to compare them fairly, and two
-# ways in which a tree can fool itself.
+# **You will learn** what really separates the two learners, how to compare them fairly, two ways in
+# which a tree can fool itself, and a cure for each.
 #
 # **You need** [ID3](03_growing_id3.ipynb).
 
@@ -20,6 +25,7 @@ seed = 0
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.tree import DecisionTreeClassifier
@@ -36,8 +42,13 @@ X, y = xai.load_dataset("zoo")
 # ## Legs or milk?
 #
 # The essay names one difference: ID3 uses entropy and CART uses Gini. There is a second. ID3 makes
-# a branch for every answer, while CART only asks yes-or-no questions such as *legs ≤ 2?* Two
-# differences make four combinations, so let us try them all.
+# a branch for every answer, while CART only asks yes-or-no questions such as *legs ≤ 2?* For a
+# feature $j$ and a threshold $t$, let $L$ be the rows with $x_j \le t$ and $R$ the others. With $G$
+# for the Gini impurity of {eq}`gini`, CART chooses
+#
+# $$\min_{j,\,t} \; |L|\,G(L) + |R|\,G(R)$$ (cart)
+#
+# Two differences make four combinations, so let us try them all.
 
 # %%
 yes_or_no = X.drop(columns="legs").assign(
@@ -51,8 +62,14 @@ gains = {
 winners = pd.Series({way: gain.idxmax() for way, gain in gains.items()}).unstack()
 table(winners, "The best first question under each combination.")
 
-# %%
+# %% tags=["hide-input"]
 binary = gains["yes or no", "entropy"]
+stump = DecisionTreeClassifier(max_depth=1).fit(X, y).tree_
+least = min(sum(len(own) * xai.gini(own) for _, own in y.groupby(yes_or_no[q])) for q in yes_or_no)
+finding(
+    np.isclose(least, stump.n_node_samples[1:] @ stump.impurity[1:]),
+    f"The least value of CART's sum is {least:.2f}, and scikit-learn's first question attains it.",
+)
 finding(
     (winners.loc["yes or no"] == "milk").all() and (winners.iloc[0] == "legs").all(),
     f"""On Zoo, ID3 asks about legs first and CART about milk. The measure is not the reason: the
@@ -127,6 +144,15 @@ finding(
 )
 
 # %% [markdown]
+# Quinlan's remedy is the **gain ratio**. Divide the gain of a question $A$ by the entropy of its
+# own answers, which is large when they are many:
+#
+# $$\mathrm{Ratio}(S, A) = \frac{\mathrm{Gain}(S, A)}{H_A(S)}$$ (gain-ratio)
+#
+# $$H_A(S) = \sum_v \frac{|S_v|}{|S|} \log_2 \frac{|S|}{|S_v|}$$ (split-entropy)
+#
+# As before, $S_v$ holds the rows that answer $v$. The first exercise builds it.
+#
 # ## How deep is too deep?
 #
 # The zoo's labels are clean, and real labels seldom are. We redraw some of the training labels at
@@ -177,6 +203,52 @@ finding(
 )
 
 # %% [markdown]
+# ## Cost-complexity pruning
+#
+# CART's cure is to grow the tree in full, and then charge a price $\alpha$ for each leaf. Let $|T|$
+# be the number of leaves of a tree $T$, and $R(T)$ their impurity, each weighed by its share of the
+# rows. **Pruning** keeps the subtree with the least
+#
+# $$R_\alpha(T) = R(T) + \alpha\,|T|$$ (cost-complexity)
+#
+# The original takes the training error for $R$; we follow scikit-learn. By hand: a node with a
+# tenth of the rows has a Gini of 0.5, and its test makes two pure leaves. As a leaf it costs $0.05
+# + \alpha$, and as a test $2\alpha$. So the test stays while $\alpha < 0.05$.
+#
+# The cost is a sum over leaves, so each node can decide for itself once its children have.
+
+
+# %%
+def prune(grown, alpha, node=0):
+    """The least cost of this node's subtree, and the leaves that it then has."""
+    share = grown.n_node_samples[node] / grown.n_node_samples[0]
+    as_leaf = share * grown.impurity[node] + alpha, 1
+    children = grown.children_left[node], grown.children_right[node]
+    if children[0] < 0:
+        return as_leaf
+    costs, leaves = zip(*(prune(grown, alpha, child) for child in children), strict=True)
+    return min(as_leaf, (sum(costs), sum(leaves)))
+
+
+redrawn = np.where(rng.random(len(y)) < noise, rng.choice(sorted(set(y)), len(y)), y)
+full = DecisionTreeClassifier(random_state=seed).fit(X, redrawn)
+prices = [0.001, 0.007, 0.011, 0.023, 0.047, 0.19]
+n_leaves = [prune(full.tree_, alpha)[1] for alpha in prices]
+
+# %% tags=["hide-input"]
+theirs = [clone(full).set_params(ccp_alpha=a).fit(X, redrawn).get_n_leaves() for a in prices]
+table(
+    pd.DataFrame({"α": prices, "leaves, ours": n_leaves, "leaves, scikit-learn": theirs}),
+    "A tree of the zoo with noisy labels, pruned at each price.",
+    index=False,
+)
+finding(
+    n_leaves == theirs,
+    """Our few lines prune just as scikit-learn's `ccp_alpha` does. In practice the price is chosen
+    by cross-validation within the training rows.""",
+)
+
+# %% [markdown]
 # ## Ours beside the essay's
 #
 # The essay is right about milk, for the tree that it fitted. Its account of how the learners differ
@@ -184,23 +256,38 @@ finding(
 
 # %%
 id3_first = xai.ID3Classifier().fit(X, y).tree_.root_feature
-cart_first = xai.Tree.from_sklearn(learners["CART, entropy"].fit(X, y)).root_feature
+carts = [DecisionTreeClassifier(criterion="entropy", random_state=seed + i) for i in range(20)]
+cart_first = pd.Series([xai.Tree.from_sklearn(cart.fit(X, y)).root_feature for cart in carts])
 ledger(
     {
         "essay-milk-best": winners.loc["yes or no", "Gini"],
-        "essay-only-metric": Measurement(
-            int(id3_first != cart_first),
-            f"ID3 asks about {id3_first}, and CART about {cart_first}.",
+        "essay-only-metric": Measurement.mean_of(
+            cart_first != id3_first,
+            f"ID3 asks about {id3_first}, and CART about {cart_first.mode()[0]}.",
         ),
     }
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# CART's yes-or-no questions take any number, and its pruning gives a whole series of trees from one
+# fit. ID3's trees are shallower, and read well when the columns are a few categories. Both are
+# greedy, both cut only along one column at a time, and a small change of rows can change either
+# from the root down. One small, clean table cannot rank them.
+#
+# ## Further reading
+#
+# {cite:t}`hastie2009` derive CART in a few pages. {cite:t}`white1994` measure the bias of gain
+# towards many answers, and {cite:t}`quinlan1996` corrects a like bias towards numbers.
+# {cite:t}`dietterich1998` explains why folds that share training rows make differences look surer
+# than they are.
+#
 # ## Summary
 #
 # ID3 and CART differ less in how they score a question than in which questions they may ask. Many
-# answers flatter a question, and depth flatters a tree. The next tree in this book, ASSISTANT, was
-# designed against both faults.
+# answers flatter a question, and depth flatters a tree. The gain ratio cures the first fault, and
+# pruning the second.
 
 # %%
 quiz(
@@ -216,8 +303,7 @@ quiz(
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# Quinlan's remedy for many-valued questions is the *gain ratio*: the gain, divided by the entropy
-# of the answers themselves. Write `gain_ratio(answers, labels)`. Which comes first now: the ticket,
+# Write `gain_ratio(answers, labels)`, from {eq}`gain-ratio`. Which comes first now: the ticket,
 # legs or milk?
 
 

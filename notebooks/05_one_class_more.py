@@ -3,7 +3,8 @@
 #
 # The essay closes with a story. A network that knew two kinds of bird was shown a third, and called
 # it a magpie. Trained again with more classes than it needed, it got it right. The moral: for $x$
-# classes, train on at least $x + 1$. How far does that cure reach?
+# classes, train on at least $x + 1$. How far does that cure reach? The field calls the problem
+# *open-set recognition* {cite}`scheirer2013`.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** why a classifier is confident about things that it has never seen, and what an
@@ -14,7 +15,7 @@
 # %% tags=["parameters"]
 known = [3, 5]  # the two digits that we care about
 n_rows = 100  # training pictures for each class, "other" included
-n_seeds = 3
+n_seeds = 5
 seed = 0
 
 # %%
@@ -28,13 +29,14 @@ from sklearn.neural_network import MLPClassifier
 from xai_lib.publish.exercises import check, quiz
 from xai_lib.publish.page import figure, finding, in_words, ledger, say, table
 from xai_lib.show import colours, plots
+from xai_lib.studies.claims import Measurement
 
 # %% [markdown]
 # ## Digits for birds
 #
 # The photographs are not available, so **everything on this page uses substitute data**: the small
-# handwritten digits of E. Alpaydin that come with scikit-learn. Two digits play the magpie
-# and the parrot. The rest are outsiders.
+# handwritten digits of E. Alpaydin that come with scikit-learn. Two digits play the magpie and the
+# parrot. The rest are outsiders.
 
 # %%
 pixels, digits = load_digits(return_X_y=True)
@@ -51,10 +53,21 @@ for ax, digit in zip(axes, known + outsiders, strict=True):
 figure(fig, "The known digits, in blue, and the outsiders.", alt="Ten digits of 8 by 8 pixels.")
 
 # %% [markdown]
-# A small neural network learns the known digits. For now, take it as a box that turns pixels into a
-# probability for each class. Its *confidence* is the largest of them. If we name some `others`, it
-# also gets a class made of them, with as many pictures as each known class has, as in the essay. It
-# is always tested on pictures that it has not seen.
+# A small neural network learns the known digits. For now, take it as a box that turns a picture $x$
+# into a score $z_c$ for each class $c$. The **softmax** makes probabilities of the scores:
+#
+# $$p_c(x) = \frac{e^{z_c}}{\sum_k e^{z_k}}$$ (softmax)
+#
+# The network answers with the likeliest class, and that probability is its *confidence*:
+#
+# $$\mathrm{confidence}(x) = \max_c \; p_c(x)$$ (confidence)
+#
+# The sum runs over the classes that it knows, so the probabilities add up to 1 whatever it is
+# shown. By hand: scores of 5 and 2 give a confidence of $1 / (1 + e^{-3})$, or about 0.95. So do
+# scores of −5 and −8. Only their difference counts.
+#
+# If we name some `others`, it also gets a class made of them, with as many pictures as each known
+# class has, as in the essay. It is always tested on pictures that it has not seen.
 
 
 # %%
@@ -78,6 +91,15 @@ def trials(others):
 # %% [markdown]
 # ## Two classes and a stranger
 
+# %% tags=["hide-input"]
+tiny = MLPClassifier((), solver="lbfgs", max_iter=500, random_state=seed)
+tiny.fit(pixels[digits < 3], digits[digits < 3])
+odds = np.exp(pixels @ tiny.coefs_[0] + tiny.intercepts_[0])
+finding(
+    np.allclose(odds / odds.sum(axis=1, keepdims=True), tiny.predict_proba(pixels)),
+    "On a small network of three classes, the softmax above gives scikit-learn's probabilities.",
+)
+
 # %%
 two = trials(others=[])
 inside, outside = two[two["digit"].isin(known)], two[two["digit"].isin(outsiders)]
@@ -96,8 +118,9 @@ finding(
 # %% [markdown]
 # ## The cure, and its limit
 #
-# First we let the extra class see every kind of outsider. Then comes a harder test, which goes
-# beyond the essay's claim: we keep one kind out of training altogether, and ask about that kind.
+# First we let the extra class see every kind of outsider. Then comes a harder test, which is ours.
+# The essay says that one more class is needed, and never that it is always enough. So we keep one
+# kind out of training altogether, and ask about that kind.
 
 
 # %%
@@ -155,23 +178,38 @@ table(confusion, "What the known digits are called once there is an extra class,
 # %% [markdown]
 # ## Ours beside the essay's
 
-# %%
+# %% tags=["hide-input"]
+right = inside["answer"] == inside["digit"].astype(str)
 ledger(
     {
-        "essay-known-classes": accuracy,
-        "essay-forced": sure_and_wrong,
-        "essay-other-class": seen.mean(axis=None),
-        "essay-robust": unseen.mean(axis=None),
+        name: Measurement.mean_of(each_seed, within=(0, 1))
+        for name, each_seed in {
+            "essay-known-classes": right.groupby(inside["seed"]).mean(),
+            "essay-forced": (outside["confidence"] >= 0.9).groupby(outside["seed"]).mean(),
+            "essay-other-class": seen.mean(axis=1),
+            "essay-robust": unseen.mean(axis=1),
+        }.items()
     },
     substitute="handwritten digits",
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# An extra class needs no new algorithm, and catches most outsiders of the kinds that it was shown.
+# It needs examples of those kinds, costs a little on the known classes, and promises nothing about
+# a kind that nobody foresaw. Small digits are also far simpler than photographs.
+#
+# ## Further reading
+#
+# {cite:t}`chow1970` works out when a classifier should refuse to answer. {cite:t}`nguyen2015` make
+# pictures of nothing about which networks are certain, and {cite:t}`hein2019` prove that a common
+# kind of network grows surer as it moves away from its data.
+#
 # ## Summary
 #
 # The essay's advice is good, and it is no guarantee. A model answers everywhere, but it has only
-# learnt about the places where its data was. Remember this in Part III, where we question a network
-# about rows that are far from any it has seen.
+# learnt about the places where its data was.
 
 # %%
 quiz(
@@ -201,8 +239,8 @@ expected = [1 - rows["confidence"].ge(0.99).mean() for rows in (outside, inside)
 check(refused, expected, "Outsiders come first, and both numbers are shares between 0 and 1.")
 
 # %% [markdown] tags=["exercise"]
-# Rerun the chapter with `-p known 1,7`. Before you look, guess which outsider will be hardest
-# when it has never been seen. What did you go by?
+# Rerun the chapter with `-p known 1,7`. Before you look, guess which outsider will be hardest when
+# it has never been seen. What did you go by?
 
 # %% [markdown] tags=["solution"]
 # Go by likeness. An unseen outsider is caught when it looks more like the *other outsiders* than

@@ -1,10 +1,16 @@
 # %% [markdown]
 # # A network that grows
 #
-# In 1992 Matija Drobnič, Viljem Križman and Borut Korenjak had a neural network that classified
-# heart patients, and no way to say how. Their answer was to let a decision tree explain it. Before
-# the explanation we need the thing to be explained: a network that starts with one neuron, and
-# adds more when it must.
+# In 1992 Matija Drobnič, Viljem Križman and Borut Korenjak {cite}`drobnic1992` had a neural network
+# that classified heart patients, and no way to say how. Their answer was to let a decision tree
+# explain it. Before the explanation we need the thing to be explained: a network that starts with
+# one neuron, and adds more when it must.
+#
+# They adapted it from Kohonen's learning rule, in which the neuron nearest to an example moves
+# towards it. In his *learning vector quantisation*, or LVQ, a fixed set of neurons carry classes,
+# and a nearest neuron of the wrong class is pushed away {cite}`kohonen1990`. This network adds a
+# neuron instead. If nothing moved, it would be one pass of Hart's *condensed nearest neighbour*
+# rule {cite}`hart1968`.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** how a **growing network** learns in one pass, what its neurons are, and how
@@ -13,7 +19,7 @@
 # **You need** the distance between two points.
 
 # %% tags=["parameters"]
-data = "cleveland"  # the substitute for the paper's patients: or "lymphography", or "synthetic"
+data = "cleveland"  # the substitute for the paper's patients; or wisconsin, lymphography, synthetic
 splits = 10
 rate = 0.2  # how far a neuron moves towards an example
 seed = 0
@@ -26,20 +32,26 @@ import pandas as pd
 import xai_lib as xai
 from xai_lib.networks.growing import learn
 from xai_lib.publish.exercises import check, quiz
-from xai_lib.publish.page import figure, finding, ledger, play, say, show_source, table
+from xai_lib.publish.page import figure, finding, ledger, play, points, say, show_source, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import bypass, neurons
+from xai_lib.surrogate.intervals import half_width
 
 # %% [markdown]
 # ## Four examples by hand
 #
-# A neuron here is simply a point with a class. To classify, find the nearest neuron and give its
-# class. To learn from an example $x$, find the nearest neuron $w$. If its class is right, move it a
-# little of the way, at the rate $\alpha$:
+# A neuron here is simply a point with a class. To classify a row $x$, find the nearest of the
+# neurons $w_1, \dots, w_m$, and give its class:
 #
-# $$w \leftarrow w + \alpha\,(x - w).$$
+# $$i^* = \arg\min_i \; \lVert x - w_i \rVert$$ (nearest-neuron)
 #
-# If its class is wrong, $x$ itself becomes a new neuron. Try it on a line.
+# Here $\lVert x - w \rVert$ is the straight-line distance. To learn from an example $x$, find the
+# nearest neuron in the same way. If its class is right, move it a little of the way, at the rate
+# $\alpha$:
+#
+# $$w_{i^*} \leftarrow w_{i^*} + \alpha\,(x - w_{i^*})$$ (move-neuron)
+#
+# If its class is wrong, $x$ itself becomes a new neuron, $w_{m+1}$. Try it on a line.
 
 # %%
 line, steps = {}, []
@@ -52,7 +64,12 @@ for x, label in [(10, "red"), (20, "red"), (50, "blue"), (40, "blue")]:
         line[x] = label
     now = ", ".join(f"{line[neuron]} at {neuron:g}" for neuron in sorted(line))
     steps.append([f"{label} at {x}", "move the nearest" if moves else "add a neuron", now])
+library = xai.GrowingNetworkClassifier(rate).fit([[10], [20], [50], [40]], list("rrbb"))
 table(pd.DataFrame(steps, columns=["example", "so we", "neurons"]), "One pass.", index=False)
+finding(
+    np.allclose(sorted(line), sorted(library.prototypes_["x0"])),
+    "The library's network ends with its neurons in the same places.",
+)
 
 # %% [markdown]
 # The library's loop is the same. (`rotate` belongs to a second reading of the paper, which we come
@@ -114,7 +131,7 @@ ours, printed = neurons.neuron_counts(made, data), neurons.printed_table(1)
 
 # %%
 say(f"""The substitute is {bypass.SUBSTITUTES[data]}. Classes 1, 2 and 3 are, in order:
-    {"; ".join(" or ".join(own) for own in bypass.PAPER_CLASSES[data])}.""")
+    {"; ".join(" or ".join(own) or "none" for own in bypass.PAPER_CLASSES[data])}.""")
 table(
     pd.concat(
         {"the paper": neurons.with_summary(printed), "ours": neurons.with_summary(ours)}, axis=1
@@ -190,7 +207,43 @@ finding(
 )
 
 # %% [markdown]
+# ## Does it learn?
+#
+# An explanation of a network that has learnt nothing is of little use. So before we grow any tree,
+# we test the network alone on every table of patients that we have at hand. Each of fifty trials
+# draws a fresh 112. The baseline is the **majority baseline**: always give the commonest class of
+# the training rows.
+
+# %%
+accuracy = {
+    name: neurons.network_accuracy(neurons.trials(name, 50, seed, rate, new_patients=True))
+    for name in bypass.CANDIDATES
+}
+leads = pd.DataFrame({n: own["network"] - own["majority class"] for n, own in accuracy.items()})
+
+# %% tags=["hide-input"]
+lead, margin = leads.mean(), leads.apply(half_width)
+means = pd.DataFrame({name: own.mean() for name, own in accuracy.items()}).T
+means["lead, in points"] = lead.map(points) + " ± " + (100 * margin).map("{:.1f}".format)
+table(means, "Mean accuracy on test rows, with a 95% interval for the lead. Substitute data.", 2)
+finding(
+    lead["cleveland"] < 0.04 and lead.idxmax() == "wisconsin",
+    f"""On Cleveland's heart patients, the nearest that we have to the paper's, the network hardly
+    learns: it is {points(lead["cleveland"])} points from the majority class. Keep that in mind for
+    every Cleveland result in this part. It learns best on the Wisconsin table, by
+    {points(lead["wisconsin"], 0)} points. For that reason alone we add Wisconsin as a substitute,
+    and give our verdicts on both.""",
+)
+
+# %% [markdown]
+# The Cleveland table is from {cite:t}`detrano1989`. Wisconsin's, by W. H. Wolberg, W. N. Street and
+# O. L. Mangasarian, comes with scikit-learn. It has 30 measurements of the cell nuclei in a breast
+# mass, and two classes.
+#
 # ## Ours beside the paper's
+#
+# The paper's counts of neurons describe its own patients. No other table can confirm or refute
+# them, so ours stand beside them as context.
 
 # %% tags=["hide-input"]
 names = {column: column.replace(" ", "") for column in printed}
@@ -204,6 +257,7 @@ def summary(counts, prefix):
 ledger(
     {"1992-about-15": ours["total"].mean()} | summary(ours, "1992-t1"),
     substitute=bypass.SUBSTITUTES[data],
+    folded="Our counts beside the paper's",
 )
 adds_up = (printed.drop(columns="total").sum(axis=1) == printed["total"]).sum()
 ledger(
@@ -214,6 +268,17 @@ ledger(
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# The network learns in one pass, has one setting, and keeps its knowledge in the units of the data.
+# But its distance gives every column the same say, so useless columns drown useful ones. It also
+# keeps every mistake, and so on noisy labels it grows without learning.
+#
+# ## Further reading
+#
+# {cite:t}`cover1967` bound the error of the nearest-neighbour rule, which this network approximates
+# with fewer points. {cite:t}`kohonen1990` sets out both his self-organising map and LVQ.
+#
 # ## Summary
 #
 # The growing network is a short list of typical and of surprising examples. Its neurons live in the

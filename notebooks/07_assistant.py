@@ -3,7 +3,8 @@
 #
 # ID3 is flattered by questions with many answers, cannot use a measurement, and grows until it has
 # explained the noise. **ASSISTANT**, from Ljubljana, is ID3 made fit for hospital records. It is
-# the tree learner of the 1992 paper.
+# the tree learner of the 1992 paper. Its makers, Cestnik, Kononenko and Bratko {cite}`cestnik1987`,
+# met the same faults as the makers of CART and C4.5, and mended them in much the same ways.
 #
 # We had neither the program nor its 1987 description, so ours is a reconstruction from the features
 # that it is known for. The [readings](../readings.md) list each choice.
@@ -43,7 +44,12 @@ def unpruned(X, y, **settings):
 # ## Every question has two answers
 #
 # ASSISTANT never makes a branch for each value. It asks whether the value is in some subset, and
-# picks the subset with the highest gain. The outlook has three values, so there are three ways.
+# picks the subset with the highest gain. For the rows $S$, a feature $j$ and a subset $V$ of its
+# values, with the gain of {eq}`gain`, that is
+#
+# $$\max_{j,\,V} \; \mathrm{Gain}(S, \; x_j \in V)$$ (subset-test)
+#
+# The outlook has three values, so there are three ways.
 
 # %%
 weather, play = xai.load_dataset("play_tennis")
@@ -55,7 +61,19 @@ gains = pd.Series(
     }
 )
 table(gains.to_frame("gain in bits").T, "Is the outlook one of these two?", digits=4)
-figure(unpruned(weather, play, max_depth=2), "ASSISTANT's first two questions about tennis.")
+figure(unpruned(weather, play, max_depth=2), "ASSISTANT's first two levels for tennis.")
+finding(
+    np.isclose(
+        xai.information_gain(
+            unpruned(weather[["outlook"]], play, max_depth=1).predict_proba(weather[["outlook"]])[
+                :, 0
+            ],
+            play,
+        ),
+        gains.max(),
+    ),
+    "Given the outlook alone, the library picks the best of the three.",
+)
 
 # %% [markdown]
 # Every question is now worth one bit at most. That lessens the bias towards many values, though
@@ -90,7 +108,12 @@ shared = unpruned(tests, health)
 
 # %% [markdown]
 # In training we know that this patient was ill. Of the four ill patients who were tested, three
-# were high, so three quarters of the patient go down that branch and one quarter down the other.
+# were high, so three quarters of the patient go down that branch and one quarter down the other. In
+# general, a row of class $c$ goes down the branch $b$ with the weight
+#
+# $$w_b = \frac{n_{bc}}{n_c}$$ (shared-row)
+#
+# where $n_c$ rows of that class have a known value, and $n_{bc}$ of those took $b$.
 
 # %%
 figure(shared, "A row may be divided between branches, which is why counts can be fractions.")
@@ -106,9 +129,19 @@ finding(
 #
 # There are two times to say stop. *While growing*, ASSISTANT leaves a node alone if it has too few
 # rows, if one class nearly fills it, or if the best gain is too small. *Afterwards*, it asks of
-# each test whether it is likely to help on new rows. Niblett and Bratko's estimate of a leaf's
-# error pretends that one more row of each class has turned up, so a small leaf is never trusted
-# much.
+# each test whether it is likely to help on new rows. Take a leaf of $N$ rows, of which $n$ have its
+# commonest class, in a problem of $k$ classes. Its training error is $(N - n) / N$. The estimate of
+# Niblett and Bratko {cite}`niblett1986` pretends that one more row of each class has turned up, so
+# a small leaf is never trusted much:
+#
+# $$E_\text{leaf} = \frac{N - n + k - 1}{N + k}$$ (niblett-bratko)
+#
+# A test sends $N_b$ of the rows down each branch $b$, whose subtree expects the error $E_b$:
+#
+# $$E_\text{test} = \sum_b \frac{N_b}{N} E_b$$ (backed-up-error)
+#
+# Working up from the leaves, a node becomes a leaf if $E_\text{leaf} \le E_\text{test}$, and passes
+# on the smaller of the two.
 
 # %%
 show_source(expected_error, post_prune)
@@ -119,7 +152,8 @@ as_test = sum(child.sum() * expected_error(child) for child in children) / paren
 
 # %%
 finding(
-    expected_error(parent) < as_test,
+    np.isclose(expected_error(parent), (8 - 6 + 2 - 1) / (8 + 2))
+    and expected_error(parent) < as_test,
     f"""Take {parent[0]} well and {parent[1]} ill patients. As a leaf they expect an error of
     {expected_error(parent):.3f}. A test that parts them into {children[0].tolist()} and
     {children[1].tolist()} gives leaves that expect {expected_error(children[0]):.3f} and
@@ -147,8 +181,12 @@ figure(basket, "No small fruit was yellow, so that case gets a NULL leaf.")
 
 # %% [markdown]
 # Its answer comes from *naive Bayes*, which looks at each condition of the path separately, in the
-# whole table. For each class, multiply its count by the share of it that is small and by the share
-# that is yellow. Laplace's rule adds one to every count, so that no product is zero.
+# whole table. Of the $n_c$ rows of class $c$, let $n_{ic}$ meet condition $i$. Then
+#
+# $$P(c) \propto (n_c + 1) \prod_i \frac{n_{ic} + 1}{n_c + 2}$$ (naive-bayes)
+#
+# where $\propto$ means that the values are scaled to add up to 1. The added ones are Laplace's
+# rule, which keeps a product from being zero. Here the conditions are *small* and *yellow*.
 
 # %%
 n = fruit["fruit"].value_counts().sort_index()
@@ -235,12 +273,24 @@ finding(
 # %%
 ledger(
     {
-        "1992-assistant-lymphography": lymph["ASSISTANT"],
-        "1992-assistant-breast-cancer": breast["ASSISTANT"],
+        "1992-assistant-lymphography": accuracy.loc["lymphography", "ASSISTANT"],
+        "1992-assistant-breast-cancer": accuracy.loc["breast_cancer", "ASSISTANT"],
     }
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# ASSISTANT takes a table as a hospital keeps it, with categories, numbers and gaps, and its pruning
+# needs no held-out rows. But the estimate depends on the number of classes, even those that never
+# reach the node. Stopping early misses columns that matter only together. And on a noisy table no
+# tree may beat the majority class.
+#
+# ## Further reading
+#
+# {cite:t}`quinlan1987` gives three other ways to simplify a tree, reduced-error pruning among them.
+# {cite:t}`esposito1997` compare the pruning methods, this one and chapter 4's included.
+#
 # ## Summary
 #
 # ASSISTANT keeps ID3's greedy recursion and its measure. It asks only yes-or-no questions, divides

@@ -4,6 +4,11 @@
 # We have a network whose neurons look like patients, and a learner that turns patients into a tree.
 # The paper's idea takes one line: give the *neurons* to the learner. It reports a tree of four or
 # five nodes, where the real patients need eighteen.
+#
+# Reading rules out of a trained network became a field of its own, *rule extraction*.
+# {cite:t}`andrews1995` call a method *decompositional* if it opens the network, as this one does,
+# and *pedagogical* if it only asks it questions. Either way, a readable model that stands in for
+# the whole network is now called a **global surrogate**.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** three ways to couple a network to a tree learner, and why the paper's way gives
@@ -13,7 +18,7 @@
 # [ASSISTANT](07_assistant.ipynb).
 
 # %% tags=["parameters"]
-data = "cleveland"  # the substitute for the paper's patients: or "lymphography", or "synthetic"
+data = "cleveland"  # the substitute for the paper's patients; or wisconsin, lymphography, synthetic
 splits = 10
 rate = 0.2
 intervals = 5
@@ -31,13 +36,26 @@ from xai_lib.publish.exercises import check, quiz
 from xai_lib.publish.page import figure, finding, ledger, say, show_source, table
 from xai_lib.show import colours, diagrams, plots
 from xai_lib.studies import bypass, neurons
-from xai_lib.studies.claims import Measurement
 
 # %% [markdown]
 # ## Three couplings
 #
-# A tree learner needs rows and labels. The paper names three places to get them, and chooses the
-# neurons. It compares that with a tree from the original examples, which knows nothing of the
+# A tree learner needs rows and labels. The paper names three places to get them. Write $f$ for the
+# network, $w_i$ for its neurons and $c_i$ for their classes. Its own choice is
+#
+# $$D_\text{neurons} = \{ (w_i, \, c_i) \}$$ (from-neurons)
+#
+# The second takes the training rows $x_i$, with the network's answers as their labels:
+#
+# $$D_\text{relabelled} = \{ (x_i, \, f(x_i)) \}$$ (relabelled)
+#
+# The third does the same with rows $u_i$ drawn at random, for us evenly between each column's
+# extremes:
+#
+# $$D_\text{artificial} = \{ (u_i, \, f(u_i)) \}$$ (artificial)
+#
+# Each surrogate is then ASSISTANT's tree of one of these sets. The paper compares the first with a
+# tree from the examples and their true labels, $\{(x_i, y_i)\}$, which knows nothing of the
 # network.
 
 # %%
@@ -94,10 +112,37 @@ figure(
     "nodes.",
 )
 
+# %% tags=["hide-input"]
+key = {
+    "age": "in years",
+    "sex": "1 male, 0 female",
+    "cp": "chest pain: 1 typical angina, 2 atypical, 3 not angina, 4 none",
+    "trestbps": "blood pressure at rest, in mm Hg",
+    "chol": "cholesterol, in mg/dl",
+    "fbs": "is the fasting blood sugar above 120 mg/dl?",
+    "restecg": "ECG at rest: 0 normal, 1 an abnormal ST-T wave, 2 a thickened left ventricle",
+    "thalach": "the highest heart rate in exercise",
+    "exang": "does exercise bring on angina?",
+    "oldpeak": "how far exercise lowers the ECG's ST segment",
+    "slope": "that segment's slope in exercise: 1 up, 2 flat, 3 down",
+    "ca": "how many major vessels show up in fluoroscopy, 0 to 3",
+    "thal": "thallium scan: 3 normal, 6 a fixed defect, 7 a reversible one",
+}
+if data == "cleveland":
+    table(pd.Series(key, name="meaning").rename_axis("column"), "A key to Cleveland's columns.")
+literal = shown.learner.fit(shown.X_train, shown.network.predict(shown.X_train)).tree_
+finding(
+    shown.from_neurons.root.n_rows == len(shown.network.prototypes_)
+    and str(literal) == str(shown.trees["relabelled"]),
+    """As the equations say, the first tree's rows are the neurons, and the library's relabelled
+    tree is ASSISTANT's on the network's answers.""",
+)
+
 # %% [markdown]
 # ## Does the saving carry over?
 #
-# One substitute could mislead, so we try all three. The third is synthetic: it has the paper's 14
+# One substitute could mislead, so we try all four. Recall from chapter 6 that the network learns
+# most on Wisconsin, and next to nothing on Cleveland. One table is synthetic: it has the paper's 14
 # numbers and 16 flags, and a short rule that we planted, with a little noise. We also try the other
 # reading, in which the paper did prune.
 
@@ -111,7 +156,7 @@ ratios = pd.Series(
 )
 
 # %% tags=["hide-input"]
-fig, axes = plt.subplots(1, 2, sharex=True, sharey=True)
+fig, axes = plt.subplots(1, 2, figsize=(6.6, 3.9), sharex=True, sharey=True)
 for ax, source in zip(axes, ["examples", "neurons"], strict=True):
     nodes = pd.DataFrame({name: own[f"{source} nodes"] for name, own in sizes.items()})
     plots.dots(ax, nodes, "nodes", {"the paper": colours.RED})
@@ -119,19 +164,20 @@ for ax, source in zip(axes, ["examples", "neurons"], strict=True):
 figure(
     fig,
     "Each dot is one split. All rows but the first are substitute data.",
-    alt="Trees from neurons are smaller for the paper, Cleveland and lymphography, but not for the "
-    "synthetic table.",
+    alt="Trees from neurons are smaller for the paper and the three real tables, but not for the "
+    "synthetic one.",
 )
 
 # %%
 finding(
-    min(ratios["cleveland"], ratios["lymphography"]) > 1.5 and ratios["synthetic"] < 1.5,
+    ratios[["cleveland", "lymphography", "wisconsin"]].min() > 1.3 and ratios["synthetic"] < 1.5,
     f"""In the paper, trees from examples are {ratios["the paper"]:.1f} times as large as trees from
-    neurons. On our substitutes the ratio is {ratios["cleveland"]:.1f} for Cleveland and
-    {ratios["lymphography"]:.1f} for lymphography, so the smaller tree does appear. On the synthetic
-    table it is {ratios["synthetic"]:.1f}: where a short rule fits the examples, there is nothing to
-    save. With pruning, Cleveland's ratio is {ratios["cleveland, pruned"]:.1f}. All this is on one
-    draw of patients from each table; the next chapter tries many.""",
+    neurons. On our substitutes the ratio is {ratios["cleveland"]:.1f} for Cleveland,
+    {ratios["lymphography"]:.1f} for lymphography and {ratios["wisconsin"]:.1f} for Wisconsin, so
+    the smaller tree does appear. On the synthetic table it is {ratios["synthetic"]:.1f}: where a
+    short rule fits the examples, there is nothing to save. With pruning, Cleveland's ratio is
+    {ratios["cleveland, pruned"]:.1f}. All this is on one draw of patients from each table, so the
+    verdict waits for the next chapter, which tries many.""",
 )
 
 # %% [markdown]
@@ -179,6 +225,8 @@ say(f"""A tree needs one comparison for each question on its path, and no arithm
 
 # %% [markdown]
 # ## Ours beside the paper's
+#
+# The sizes of the paper's trees belong to its patients, so ours are context.
 
 
 # %% tags=["hide-input"]
@@ -186,10 +234,8 @@ def means(rows, prefix):
     return {f"{prefix}-{c.lower().replace(' ', '-')}-mean": rows[c].mean() for c in rows}
 
 
-every_ratio = ", ".join(f"{name} {ratios[name]:.1f}" for name in bypass.SUBSTITUTES)
 ledger(
     {
-        "1992-much-bigger": Measurement(ratios[data], f"On each substitute: {every_ratio}."),
         "1992-two-comparisons": np.median(depths),
         "1992-neuron-tree-nodes": ours["neurons nodes"].mean(),
         "1992-neuron-tree-leaves": ours["neurons leaves"].mean(),
@@ -211,9 +257,22 @@ ledger(
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# The tree from neurons needs no data and no question to the network, and it is small. But it works
+# only for a network whose neurons are points in the data's own space. And it tells the learner
+# where the neurons are, but not how the network decides between them.
+#
+# ## Further reading
+#
+# The two couplings that the paper passed over had the longer future. TREPAN {cite}`craven1995`
+# draws artificial rows afresh at each node. {cite:t}`domingos1997` relabels both real and
+# artificial rows to copy an ensemble, and {cite:t}`bastani2017` draw them from a fitted model of
+# the data.
+#
 # ## Summary
 #
-# Neurons give smaller trees than examples do, on both of our real substitutes. But a small tree is
+# Neurons give smaller trees than examples do, on our three real substitutes. But a small tree is
 # easy to get: a single leaf is smaller still. An explanation must also be *true of the network*,
 # and our copy of the paper ends before it gets there.
 

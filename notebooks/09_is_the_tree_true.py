@@ -11,7 +11,7 @@
 # **You need** [the three couplings](08_from_neurons_to_a_tree.ipynb).
 
 # %% tags=["parameters"]
-data = "cleveland"  # the substitute that the ledger uses; all three are shown
+data = "cleveland"  # the substitute that the ledger uses; all four are shown
 splits = 50
 rate = 0.2
 intervals = 5
@@ -27,13 +27,23 @@ from xai_lib.publish.page import figure, finding, ledger, points, say, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import bypass, neurons
 from xai_lib.studies.claims import Measurement
+from xai_lib.surrogate import measures
+from xai_lib.surrogate.intervals import half_width, ratio
 
 # %% [markdown]
 # ## Two kinds of being right
 #
-# Accuracy compares a model with the true labels. Fidelity compares it with the network. An
-# explanation needs the second: where the network is wrong, a faithful tree is wrong with it.
-# **Everything on this page uses substitute data.**
+# Accuracy compares a model with the true labels. Fidelity compares it with the network. Take $n$
+# test rows $x_i$ with the true labels $y_i$, and write $f$ for the network and $g$ for the tree.
+# With $[\cdot]$ for 1 if a statement is true and 0 if not,
+#
+# $$\mathrm{accuracy} = \frac1n \sum_i \, [\, g(x_i) = y_i \,]$$ (accuracy)
+#
+# $$\mathrm{fidelity} = \frac1n \sum_i \, [\, g(x_i) = f(x_i) \,]$$ (fidelity)
+#
+# An explanation needs the second: where the network is wrong, a faithful tree is wrong with it. The
+# baseline for fidelity is a tree of one leaf, which always gives the network's commonest answer on
+# the training rows. **Everything on this page uses substitute data.**
 
 # %%
 made = {
@@ -44,22 +54,40 @@ first = made[data][0]
 few = pd.DataFrame({"truth": first.y_test[:8].to_numpy()})
 few["network"] = first.network.predict(first.X_test[:8])
 few["tree from neurons"] = first.from_neurons.predict(first.X_test[:8])
+right, faithful = ((few["tree from neurons"] == few[c]).sum() for c in ("truth", "network"))
 
 # %%
 table(few, "Eight test patients.", index=False)
-say(f"""The tree matches the first column {(few["tree from neurons"] == few["truth"]).sum()} times
-    and the second {(few["tree from neurons"] == few["network"]).sum()} times. Out of eight, those
-    are its accuracy and its fidelity.""")
+finding(
+    faithful / 8 == measures.fidelity(first.from_neurons, first.network, first.X_test[:8]),
+    f"""The tree matches the first column {right} times and the second {faithful} times. Out of
+    eight, those are its accuracy and its fidelity.""",
+)
 
 # %% [markdown]
 # ## Enough splits
 #
 # With 32 test patients, one patient is worth three points, so ten splits settle little. We run many
 # more, and draw a fresh 112 patients for each. That makes the trials independent, so we can give
-# each mean a 95% *confidence interval*. Its half-width, `neurons.half_width`, is about
-# $2s/\sqrt{n}$, where $s$ is the standard deviation over $n$ splits. If a difference's interval
-# excludes zero, chance is an unlikely cause. It speaks of further draws from these tables, and not
-# of other hospitals.
+# each mean a 95% **confidence interval**. If $m$ trials have the mean $\bar d$ and the standard
+# deviation $s$, it is
+#
+# $$\bar d \; \pm \; t_{m-1} \frac{s}{\sqrt m}$$ (student-interval)
+#
+# Here $t_{m-1}$ is the 97.5% point of Student's distribution: 2.78 for five trials, and nearly 2
+# for fifty. The library calls the second term `half_width`. Every verdict of ours on something
+# random rests on such an interval.
+
+# %% tags=["hide-input"]
+by_hand = 2.776 * np.std([1, 2, 3, 4, 5], ddof=1) / np.sqrt(5)
+finding(
+    np.isclose(half_width([1, 2, 3, 4, 5]), by_hand, atol=1e-3),
+    f"For trials of 1, 2, 3, 4 and 5, the formula and the library both say 3 ± {by_hand:.2f}.",
+)
+
+# %% [markdown]
+# If a difference's interval excludes zero, chance is an unlikely cause. It speaks of further draws
+# from these tables, and not of other hospitals.
 #
 # There are two controls. One always gives the commonest class. The other is the tree from examples,
 # pruned to at most as many leaves as the tree from neurons has.
@@ -71,12 +99,12 @@ models = ["network", "neurons", "relabelled", "artificial", "examples", "example
 models += ["majority"]
 
 # %% tags=["hide-input"]
-fig, axes = plt.subplots(3, 2, figsize=(6.6, 6.4), sharey=True, sharex=True)
+fig, axes = plt.subplots(4, 2, figsize=(6.6, 8), sharey=True, sharex=True)
 tints = {"neurons": colours.RED, "majority": colours.GREY}
 for row, name in zip(axes, bypass.SUBSTITUTES, strict=True):
     for ax, measure in zip(row, ["accuracy", "fidelity"], strict=True):
         own = wide.loc[name, measure][models]
-        plots.intervals(ax, own.mean(), own.apply(neurons.half_width), tints)
+        plots.intervals(ax, own.mean(), own.apply(half_width), tints)
         ax.axvline(own["majority"].mean(), color=colours.GREY, ls="--", lw=1)
         ax.set(title=f"{name}: {measure}", xlim=(0.4, 1.13), xticks=[0.4, 0.6, 0.8, 1])
 axes[-1, 0].set_xlabel("agreement with the true labels")
@@ -85,7 +113,7 @@ figure(
     fig,
     f"Means over {splits} splits on test rows, with 95% intervals. The dashed line is the majority "
     "baseline. Substitute data.",
-    alt="On each of three tables, the tree from neurons has the lowest fidelity of all the trees.",
+    alt="On each of four tables, the tree from neurons is less faithful than the relabelled one.",
 )
 
 # %% [markdown]
@@ -94,17 +122,18 @@ figure(
 # %%
 fidelity = wide["fidelity"]
 gaps = fidelity[["majority", "examples, same size", "relabelled"]].rsub(fidelity["neurons"], axis=0)
-mean, margin = gaps.groupby("data").mean(), gaps.groupby("data").agg(neurons.half_width)
+mean, margin = gaps.groupby("data").mean(), gaps.groupby("data").agg(half_width)
 table(
     mean.map(points) + " ± " + (100 * margin).map("{:.1f}".format),
     "The fidelity of the tree from neurons less that of each rival, in points. Substitute data.",
 )
 
 # %%
-level = fidelity.groupby("data").mean()
+level, accuracy = fidelity.groupby("data").mean(), wide["accuracy"].groupby("data").mean()
+learnt = accuracy["network"] - accuracy["majority"]
 finding(
     (mean + margin)["examples, same size"].max() < 0,
-    f"""On our three substitute tables, the tree grown from the neurons agrees with its network on
+    f"""On our four substitute tables, the tree grown from the neurons agrees with its network on
     {level["neurons"].min():.0%} to {level["neurons"].max():.0%} of new rows. A tree of the same
     size that never saw the network agrees more often, by
     {-100 * mean["examples, same size"].max():.0f} to {-100 * mean["examples, same size"].min():.0f}
@@ -112,10 +141,20 @@ finding(
     headline="The small tree is not the faithful one",
 )
 finding(
-    (mean - margin).loc[["cleveland", "lymphography"], "majority"].min() > 0
+    (mean - margin).loc[["cleveland", "lymphography", "wisconsin"], "majority"].min() > 0
     and (mean + margin).loc["synthetic", "majority"] < 0,
-    """It does know something: on the two real tables it beats the majority baseline. On the
+    """It does know something: on the three real tables it beats the majority baseline. On the
     synthetic table, where one class dominates, a single leaf would describe the network better.""",
+)
+finding(
+    learnt["cleveland"] < 0.04 and learnt["wisconsin"] > 0.2,
+    f"""Look at the networks too. On Cleveland the network is right on
+    {accuracy.loc["cleveland", "network"]:.0%} of the rows and the majority class on
+    {accuracy.loc["cleveland", "majority"]:.0%}, so there the trees copy a network that has learnt
+    next to nothing. Wisconsin is the fairer test. Its network leads the majority class by
+    {100 * learnt["wisconsin"]:.0f} points, and the tree from neurons has a fidelity of
+    {level.loc["wisconsin", "neurons"]:.0%}, against {level.loc["wisconsin", "relabelled"]:.0%} for
+    the relabelled tree.""",
 )
 
 # %% [markdown]
@@ -142,7 +181,7 @@ fig, ax = plt.subplots()
 looks = zip([colours.RED, colours.BLUE, colours.GREEN, colours.ORANGE], plots.MARKERS, strict=False)
 for name, (colour, marker) in zip(models[1:5], looks, strict=True):
     own = curves.loc[name]
-    plots.band(ax, own, name, colour, marker, spread=own.apply(neurons.half_width))
+    plots.band(ax, own, name, colour, marker, spread=own.apply(half_width))
 ax.set(xlabel="most leaves allowed", ylabel="fidelity on test rows", xticks=budgets)
 plots.legend_above(fig, ax)
 figure(
@@ -162,8 +201,8 @@ saving = nodes["examples"] / nodes["neurons"]
 by_budget = curves.groupby(level=0).mean()
 say(
     f"""Over all these draws, the tree from examples has {saving.min():.1f} to {saving.max():.1f}
-    times the nodes of the tree from neurons, and {saving["cleveland"]:.1f} times on Cleveland. So
-    whether the last chapter's *twice as large* is reached depends on the draw."""
+    times the nodes of the tree from neurons, and {saving["cleveland"]:.1f} times on Cleveland. The
+    last chapter's ratios came from one draw each, and these are the ones to trust."""
 )
 finding(
     (by_budget.loc["relabelled"] > by_budget.loc["neurons"]).all(),
@@ -204,33 +243,58 @@ finding(
     {found.loc["examples", columns[1]]:.0%} of the splits, and the tree from neurons in
     {found.loc["neurons", columns[1]]:.0%}. But the network has not learnt the rule either: it
     follows it on {found.loc["network", columns[0]]:.0%} of the rows, less than the majority class
-    does, because the noise columns swamp its distances. So a tree that shows the planted rule
-    describes the data, and can be no more faithful to this network than that.""",
+    does, because the noise columns swamp its distances. So a tree that showed the planted
+    rule exactly would describe the data, and that share would be its fidelity to the network.""",
 )
 
 # %% [markdown]
 # ## Ours beside the paper's
 #
 # The paper made its own comparison of accuracy, in pages that we do not have. On its patients the
-# result may well have been different. What we can test is its claim that the tree gives insight
-# into the network, and we ask only that it beat the majority baseline.
+# result may well have been different. We can test two of its claims. One is that the tree gives
+# insight into the network, and we ask only that it beat the majority baseline. The other is that
+# trees from examples are *much bigger*, which we take as twice the nodes. The paper's own ratio is
+# about four.
+
 
 # %% tags=["hide-input"]
-low_ends = (mean - margin)["majority"]
-others = ", ".join(f"{name} {value:.3f}" for name, value in low_ends.items())
-ledger(
-    {"1992-insight": Measurement(low_ends[data], f"On each substitute: {others}.")},
-    substitute=bypass.SUBSTITUTES[data],
-)
+def times_bigger(name):
+    nodes = 2 * wide.loc[name, "leaves"] - 1
+    value, low, high = ratio(
+        nodes["examples"].to_numpy(), nodes["neurons"].to_numpy(), np.ones(splits)
+    )
+    return Measurement(value, runs=splits, low=low, high=high)
+
+
+for name, ending in [(data, ""), ("wisconsin", "-wisconsin")]:
+    ledger(
+        {
+            f"1992-insight{ending}": gaps.loc[name, "majority"],
+            f"1992-much-bigger{ending}": times_bigger(name),
+        },
+        substitute=bypass.SUBSTITUTES[name],
+    )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# Fidelity needs no true labels, works for any pair of models, and has a plain baseline. But it is
+# an average over the rows that you happened to test, and says nothing of other rows. Nor does it
+# show that the tree reasons as the network does: only that they answer alike.
+#
+# ## Further reading
+#
+# {cite:t}`zhou2004` argues that fidelity and accuracy are different goals, and that a method should
+# say which it has. {cite:t}`rudin2019` objects that an explanation with less than perfect fidelity
+# is sometimes wrong, and that we should build interpretable models instead. {cite:t}`nadeau2003`
+# show how intervals must widen when splits of one table are to speak for the population behind it.
+#
 # ## Summary
 #
 # The paper saw early that a tree can speak for a network. On our substitutes, a way that the paper
 # names and passes over is more faithful than the neurons: ask the network about realistic rows.
 # With so few rows it does not clearly beat a tree that never saw the network. But it works for any
-# model, and Part IV shows what it can do with more. First, what if we have no rows at all? That is
-# Part III.
+# model, and can use as many rows as we care to ask about.
 
 # %%
 quiz(
@@ -262,8 +326,8 @@ check(lowest, 0.6, "They disagree wherever exactly one of them is wrong.")
 
 # %% tags=["solution"]
 ten = gaps.loc[data, "majority"][:10]
-say(f"We would have had {points(ten.mean())} ± {100 * neurons.half_width(ten):.1f} points.")
-wide_margin = neurons.half_width(ten)
+say(f"We would have had {points(ten.mean())} ± {100 * half_width(ten):.1f} points.")
+wide_margin = half_width(ten)
 
 # %% tags=["check"]
-check(wide_margin, neurons.half_width(gaps.loc[data, "majority"].head(10)), "Use half_width.")
+check(wide_margin, half_width(gaps.loc[data, "majority"].head(10)), "Use half_width.")

@@ -50,7 +50,9 @@ class Claim:
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
-            raise ValueError(f"Claim {self.id} has the kind {self.kind!r}. Use: {', '.join(KINDS)}.")
+            raise ValueError(
+                f"Claim {self.id} has the kind {self.kind!r}. Use: {', '.join(KINDS)}."
+            )
 
     def holds_between(self, low: float, high: float) -> bool | None:
         """None if it holds for some values of the interval, and not for others."""
@@ -77,7 +79,7 @@ class Claim:
 class Measurement:
     """Our value, or None with a `note` on why there is none. `substitute` names stand-in data.
 
-    A value that depends on a seed has its number of `runs`, and a 95% interval from `low` to `high`.
+    A value that depends on a seed has its number of `runs`, and a 95% interval, `low` to `high`.
     """
 
     value: float | str | None
