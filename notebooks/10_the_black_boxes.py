@@ -2,9 +2,15 @@
 # # The black boxes
 #
 # Part II could show the network its own training rows. Often we cannot: the model is handed over,
-# and the data stays behind. Kritanat Chungnoy, Tanatorn Tanantong and Pokpong Songmuang (2024)
-# propose to make new rows from the model alone, and grow the tree on those. We follow their paper
-# step by step, starting where they do, with the networks that are to be explained.
+# and the data stays behind. Kritanat Chungnoy, Tanatorn Tanantong and Pokpong Songmuang
+# {cite}`chungnoy2024` propose to make new rows from the model alone, and grow the tree on those.
+# They call the framework *KT-XAI*: knowledge-transferred data synthesis for explainable AI. We
+# follow their paper step by step, starting where they do, with the networks that are to be
+# explained.
+#
+# The idea comes from **knowledge distillation**, in which a small *student* model learns from the
+# outputs of a large teacher {cite}`bucilua2006,hinton2015`. Here the student is a tree, and the
+# distillation is *data-free*.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** how the paper prepares its tables and its **teacher**, and how a network can
@@ -21,6 +27,7 @@ seed = 0
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from sklearn.metrics import log_loss
 from sklearn.model_selection import train_test_split
 
 import xai_lib as xai
@@ -68,9 +75,9 @@ show_source(prepare)
 
 # %% [markdown]
 # One table comes with the book. MAGIC simulates a telescope that must tell gamma rays (`g`) from
-# the hadrons of the background (`h`), by ten measurements of a flash of light. For three more we
-# have subsets, and for two nothing. But where OpenML's class counts are known, the rule can be
-# followed on paper.
+# the hadrons of the background (`h`), by ten measurements of a flash of light {cite}`bock2004`. For
+# three more we have subsets, and for two nothing. But where OpenML's class counts are known, the
+# rule can be followed on paper.
 
 # %%
 magic = xai.load_paper_set("magic")
@@ -101,8 +108,29 @@ finding(
 # %% [markdown]
 # ## The teacher
 #
-# The network narrows through five layers, of 32, 16, 8, 4 and 2 units. The paper does not say
-# whether it scaled its inputs, so we train it both ways, on four fifths of MAGIC.
+# The teacher is a *multilayer perceptron*, or MLP. Its first vector of values, $h_0$, is the row
+# itself. Each layer $l$ multiplies by a matrix of weights $W_l$, adds the biases $b_l$, and sets
+# what is negative to zero:
+#
+# $$h_l = \max(0, \; W_l \, h_{l-1} + b_l)$$ (relu-layer)
+#
+# A unit that does this is a *rectified linear unit*, or **ReLU** {cite}`nair2010`. After the last
+# layer, $L$, the weights $w$ and a bias $b$ give the probability of the second of two classes:
+#
+# $$p = \frac{1}{1 + e^{-(w \cdot h_L + b)}}$$ (sigmoid)
+#
+# Training lowers the **cross-entropy** over the $N$ rows, whose labels $y_i$ are 0 or 1:
+#
+# $$\begin{aligned}
+# -\frac1N \sum_i \bigl[ & \, y_i \log p_i \\
+# & + (1 - y_i) \log (1 - p_i) \bigr]
+# \end{aligned}$$ (cross-entropy)
+#
+# Back-propagation {cite}`rumelhart1986` finds its gradient, and the Adam rule {cite}`kingma2015`
+# steps the weights against it.
+#
+# The paper's network narrows through five layers, of 32, 16, 8, 4 and 2 units. The paper does not
+# say whether it scaled its inputs, so we train it both ways, on four fifths of MAGIC.
 
 # %%
 X, X_test, y, y_test = train_test_split(
@@ -121,9 +149,9 @@ table(
 # %% [markdown]
 # ## How a network dies
 #
-# A unit passes on its input if that is positive, and zero otherwise. If it is zero for every row,
-# no gradient flows back through it and it never recovers. Everything must pass through the last two
-# units. Let us look at them, in the best network and in the worst.
+# If a ReLU is zero for every row, no gradient flows back through it and it never recovers.
+# Everything must pass through the last two units. Let us work them out by {eq}`relu-layer`, in the
+# best network and in the worst.
 
 
 # %%
@@ -147,7 +175,16 @@ figure(
     f"and {live.min():.2f} on the right.",
     alt="On the left the two classes spread apart. On the right they lie on top of each other.",
 )
-worst = teachers[live.idxmin()]
+best, worst = teachers[live.idxmax()], teachers[live.idxmin()]
+log_odds = last_two_units(best, X_test) @ best[-1].coefs_[-1] + best[-1].intercepts_[-1]
+p, is_hadron = 1 / (1 + np.exp(-log_odds[0].to_numpy())), y_test == "h"
+cross_entropy = -np.log(np.where(is_hadron, p, 1 - p)).mean()
+finding(
+    np.allclose(p, best.predict_proba(X_test)[:, 1])
+    and np.isclose(cross_entropy, log_loss(is_hadron, p), atol=1e-3),
+    f"""The three equations give scikit-learn's probabilities and loss. The best network's
+    cross-entropy on the test rows is {cross_entropy:.3f}, where guessing has {np.log(2):.3f}.""",
+)
 silent = (last_two_units(worst, X_test) == 0).all(axis=1).mean()
 finding(
     is_dead(worst, X) and silent > 0.99,
@@ -229,6 +266,18 @@ ledger(paper_tables.table_2_claims(cells[~cells["scaled"]]))
 ledger(paper_tables.table_1_claims(cells), folded="Every cell of Table 1")
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# The paper's preparation is simple and can be followed exactly, and balanced classes make 0.5 a
+# plain baseline. But a layer of two units is fragile, and raw units slow the training. A network is
+# also not always the strongest model of a table, so we explain it because it is there, and not
+# because it is best.
+#
+# ## Further reading
+#
+# {cite:t}`lecun1998` explain why inputs should be scaled. {cite:t}`grinsztajn2022` compare networks
+# with ensembles of trees on tables, several of these among them.
+#
 # ## Summary
 #
 # The teachers are small networks with a narrow neck. They do better with scaled inputs, and now and

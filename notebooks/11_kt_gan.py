@@ -5,18 +5,23 @@
 # The paper's first method trains a second network, a *generator*, to turn noise into rows that the
 # teacher puts in the class we ask for.
 #
-# KT stands for knowledge transfer, and GAN for generative adversarial network. In an ordinary GAN,
-# a *discriminator* learns to tell real rows from made ones, and the generator learns to fool it.
+# KT stands for knowledge transfer, and GAN for *generative adversarial network*
+# {cite}`goodfellow2014`. In an ordinary GAN, a *discriminator* learns to tell real rows from made
+# ones, and the generator learns to fool it. A conditional GAN is also told which class to make
+# {cite}`mirza2014`, and CT-GAN adapts that to tables, with their categories and their many-peaked
+# columns {cite}`xu2019`. The paper takes CT-GAN's generator, but has no real rows to show to a
+# discriminator.
 
 # %% [markdown] tags=["aims"]
-# **You will learn** how a generator can learn from yes-or-no answers, and why it ends in
-# **mode collapse**.
+# **You will learn** how a generator can learn from yes-or-no answers, and why it ends in **mode
+# collapse**.
 #
 # **You need** [the teacher](10_the_black_boxes.ipynb), and the idea of following a gradient.
 
 # %% tags=["parameters"]
 n_rows = 2000  # to make from MAGIC's teacher; the paper's three sizes are in chapter 13
 epochs = 100
+n_runs = 5  # of KT-GAN on that teacher, each with its own seed
 scaled = False  # whether the teacher scales its inputs
 seed = 0
 
@@ -59,19 +64,43 @@ figure(
 # %% [markdown]
 # ## One step by hand
 #
-# A row gets the mark $y = 1$ if the teacher gives it the wanted class. The paper's equation 1 is
+# Write $f$ for the teacher, and $c$ for the wanted class. A row $x_i$ gets the mark $y_i = 1$ if
+# $f(x_i) = c$, and otherwise 0. The paper's equation 1 is the cross-entropy of {eq}`cross-entropy`
+# over $N$ rows:
 #
-# $$\mathrm{Loss} = -\frac{1}{N} \sum_i \bigl[ y_i \log p_i + (1 - y_i) \log (1 - p_i) \bigr],$$
+# $$\begin{aligned}
+# L_D = -\frac1N \sum_i \bigl[ & \, y_i \log p_i \\
+# & + (1 - y_i) \log (1 - p_i) \bigr]
+# \end{aligned}$$ (discriminator-loss)
 #
 # where $p_i$ is the chance of a 1. The paper does not say where $p_i$ comes from, and a mark alone
-# has no gradient. We read it as the output of a *discriminator*, a network that learns to foresee
-# the marks.
+# has no gradient. We read it as the output of a discriminator, $p_i = D(x_i)$, which learns to
+# foresee the marks.
+#
+# The generator $G$ turns a vector of random noise $z_i$ into a row. It wants every mark to be 1, so
+# its loss is the same with all $y_i = 1$:
+#
+# $$L_G = -\frac1N \sum_i \log D(G(z_i))$$ (generator-loss)
+#
+# Each step of training moves $D$ to lower $L_D$, and then $G$ to lower $L_G$.
 
 # %%
 step = pd.DataFrame({"mark": [1, 1, 0, 0], "p": [0.9, 0.5, 0.5, 0.2]})
 step["discriminator's loss"] = -np.log(np.where(step["mark"], step["p"], 1 - step["p"]))
 step["generator's loss"] = -np.log(step["p"])
 table(step, "Four rows. The generator is trained to make every mark 1.", index=False)
+
+# %% tags=["hide-input"]
+echo = [{"weights": np.full((1, 1), 0.5), "bias": np.full(1, 0.5)}]  # its log-odds are its input
+inputs = np.log(step[["p"]] / (1 - step[["p"]])).to_numpy()
+library = [
+    gan_networks.match_loss(echo, inputs, marks)
+    for marks in (step["mark"].to_numpy(float), np.ones(4))
+]
+finding(
+    np.allclose(library, step.iloc[:, 2:].mean()),
+    f"The last two columns average {library[0]:.3f} and {library[1]:.3f}, as in the library.",
+)
 
 # %% [markdown]
 # The last row is easy for the discriminator and costly for the generator, which will move it
@@ -119,16 +148,22 @@ figure(
 # %% [markdown]
 # The rows do reach the right side, and then they keep going. Nothing in the loss rewards variety,
 # or nearness to the border. The safest place is wherever the discriminator is surest: here, a
-# corner. This shrinking to one clump is **mode collapse**.
+# corner. When a generator's outputs shrink to one clump or a few, it is called **mode collapse**.
 #
 # ## On MAGIC
 #
 # The paper used the `ctgan` library. We rebuild its generator, add a discriminator of our own, keep
-# the paper's number of epochs, and make fewer rows.
+# the paper's number of epochs, and make fewer rows. Training does not always succeed, so we run it
+# several times. We say that a run *works* if the teacher agrees with nine in ten of its labels.
+# First we look at the best run, and then at them all.
 
 # %%
 experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
-made = xai.kt_gan(experiment.teacher, experiment.card, n_rows, epochs=epochs, random_state=seed)
+runs = [
+    xai.kt_gan(experiment.teacher, experiment.card, n_rows, epochs=epochs, random_state=seed + i)
+    for i in range(n_runs)
+]
+made = max(runs, key=lambda run: run.agreement)
 history = made.history.assign(epoch=made.history["round"] - 1)
 
 # %% tags=["hide-input"]
@@ -145,14 +180,13 @@ for ax, (column, label) in zip(axes, panels.items(), strict=True):
 plots.legend_above(fig, axes[0])
 figure(
     fig,
-    f"Training on MAGIC, live, with {n_rows:,} rows.",
+    f"Training on MAGIC, live, with {n_rows:,} rows: the best of {n_runs} runs.",
     alt="Three plots against the epoch, with a line for each class.",
 )
 
 # %%
 tree = xai.Tree.from_sklearn(experiment.real_tree)
 small = xai.Tree.from_sklearn(paper_tree(seed).fit(made.X, made.y))
-on_record = recorded.results().query("dataset == 'magic' and method == 'kt_gan'")["agreement"]
 
 # %% tags=["hide-input"]
 real = experiment.X_train
@@ -171,22 +205,51 @@ figure(
 
 # %%
 finding(
-    on_record.median() > 0.9 and min(made.agreement, on_record.min()) < 0.9,
-    f"""After {made.queries:,} questions, the teacher agrees with {made.agreement:.0%} of the
-    labels{", so this run failed" if made.agreement < 0.6 else ""}. Our version's training is not
-    dependable: a generator can settle where the teacher never gives its class, and then has no
-    success to learn from. But at the paper's sizes it mostly works. In {(on_record > 0.98).sum()}
-    of our {len(on_record)} recorded runs on MAGIC, the teacher agrees with over 98% of the
-    labels.""",
-)
-finding(
-    small.n_leaves < 10,
-    f"""Either way, the classes end so far apart that a tree of {small.n_leaves} leaves sorts them
-    perfectly, where the real rows need {tree.n_leaves:,}. Such rows cannot say where the border
-    runs.""",
+    made.agreement > 0.9 and small.n_leaves < 10,
+    f"""This run works. After {made.queries:,} questions, the teacher agrees with
+    {made.agreement:.0%} of the labels. But the classes end so far apart that a tree of
+    {small.n_leaves} leaves sorts them perfectly, where the real rows need {tree.n_leaves:,}. Such
+    rows cannot say where the border runs.""",
 )
 
 # %% [markdown]
+# ## How often does it fail?
+#
+# A generator can settle where the teacher never gives its class. Every mark is then 0, and it has
+# no success to learn from. Beside our live runs we set the **recorded runs** of [the
+# sweep](../docs/sweep.md), on MAGIC at the paper's sizes, with a new teacher for each seed.
+
+# %% tags=["hide-input"]
+on_record = recorded.results().query("dataset == 'magic' and method == 'kt_gan'")
+agreements = {f"live, {n_rows:,} rows": pd.Series([run.agreement for run in runs])}
+for size, own in on_record.groupby("size"):
+    agreements[f"recorded, {size * own['rows'].max():,.0f} rows"] = own["agreement"]
+failures = pd.DataFrame(
+    {"runs": name, "tried": len(own), "failed": (own < 0.9).sum(), "lowest agreement": own.min()}
+    for name, own in agreements.items()
+)
+table(failures, "Runs of KT-GAN in which the teacher rejects over a tenth of the labels.", 2, False)
+rate = failures["failed"].sum(), failures["tried"].sum()
+finding(
+    0 < rate[0] < rate[1] / 2,
+    f"""In all, {rate[0]} of {rate[1]} runs failed. That is a fault of our version, which the
+    authors' need not share. The next chapters keep the failed runs, since a user would get them
+    too.""",
+)
+
+# %% [markdown]
+# ## Strengths and limits
+#
+# KT-GAN needs only the teacher's answers, and asks about one table in each epoch. Once trained, it
+# makes more rows for nothing. But its training can fail, and when it succeeds it collapses, since
+# nothing in either loss rewards variety or likeness to real rows.
+#
+# ## Further reading
+#
+# {cite:t}`metz2017` show mode collapse on toy data, and one cure. Data-free distillation works
+# better when the teacher can be opened: {cite:t}`chen2019` train a generator through the teacher's
+# own gradients, and {cite:t}`nayak2019` make inputs to suit its last layer's weights.
+#
 # ## Summary
 #
 # A generator can be trained on a black box's answers, through a discriminator that imitates them.

@@ -4,6 +4,11 @@
 # The paper's own method needs no gradient. It borrows from bees: *scouts* search at random, and
 # *followers* go to the best finds and improve them. The unusual part is what a bee finds, which is
 # not one row but a whole table.
+#
+# Its ancestor is the Bees Algorithm {cite}`pham2006`, a general search that sends recruits to the
+# neighbourhoods of the best sites while scouts keep looking elsewhere. The artificial bee colony
+# {cite}`karaboga2007` is a close relative, whose onlookers choose a site in proportion to its
+# fitness, as these followers do.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** one round of KT-Bee by hand, where its rows go, and what it costs in
@@ -21,13 +26,15 @@ scaled = False  # whether the teacher scales its inputs
 seed = 0
 
 # %%
+from itertools import pairwise
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
 import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
-from xai_lib.publish.page import figure, finding, play, say, show_source, table
+from xai_lib.publish.page import figure, finding, play, say, table
 from xai_lib.show import colours, diagrams, plots
 from xai_lib.studies import toy
 from xai_lib.studies.shared import shared_experiment
@@ -62,13 +69,44 @@ figure(
 )
 
 # %% [markdown]
+# ## The equations
+#
+# KT-Bee makes one class at a time. The teacher *accepts* a row if it gives it that class. Here are
+# the paper's equations 2 to 8, in the order of one round.
+#
+# Each scout $j$ draws a table of $N$ random rows. Let $m_i$ be 1 if row $i$ is accepted and 0 if
+# not. The table's loss (its equation 2) is the cross-entropy of {eq}`cross-entropy` with every
+# label 1:
+#
+# $$L_j = -\frac1N \sum_i \log m_i$$ (bee-loss)
+#
+# The logarithm of 0 is not a number. As scikit-learn does, we put *machine epsilon*, $2^{-52}$, in
+# place of 0: the gap between 1 and the next number that a computer can store. Its logarithm is
+# −36.04. So the loss is 36.04 times the share of rejected rows.
+#
+# The table's fitness (equation 3), and the chance that a follower picks it (equation 4), are
+#
+# $$F_j = \frac{1}{L_j}, \qquad P(j) = \frac{F_j}{\sum_{j'} F_{j'}}$$ (bee-fitness)
+#
+# We count a perfect table as half a row wrong, to keep $F$ finite. The follower also picks a
+# feature $r$ by its weight $w_r$, which starts at 1 (equation 7):
+#
+# $$P(r) = \frac{w_r}{\sum_{r'} w_{r'}}$$ (bee-feature)
+#
+# For each rejected row $x$ it finds the $k$ nearest accepted rows $x'$, by the distance (equation
+# 8)
+#
+# $$d(x, x') = \sqrt{\textstyle\sum_r (x_r - x'_r)^2}$$ (bee-distance)
+#
+# It fits a regression of feature $r$ on the others to those $k$ rows, and gives $x$ the fitted
+# value. The teacher marks the new table, and the change in fitness (equation 5) goes to the
+# feature's weight (equation 6):
+#
+# $$w_r \leftarrow \max(0, \; w_r + F_\text{new} - F_\text{old})$$ (bee-weight)
+#
 # ## One round by hand
 #
-# Our teacher accepts a row if `up` is greater than `across`. Two scouts bring five rows each. The
-# loss (equation 2) takes a logarithm of zero for each rejected row. We clip that to $-36.04$, so
-# the loss is 36.04 times the share of rejected rows. Fitness is its inverse (equation 3), with a
-# perfect table counted as half a row wrong. A follower picks a table in proportion to its fitness
-# (equation 4).
+# Our teacher accepts a row if `up` is greater than `across`. Two scouts bring five rows each.
 
 # %%
 first = pd.DataFrame({"across": [1, 2, 4, 3, 6], "up": [3, 5, 9, 1, 2]}, dtype=float)
@@ -82,10 +120,14 @@ def accepted(rows):
 hive = pd.DataFrame(
     {"rejected": [(~accepted(t)).sum() for t in (first, second)]}, ["first", "second"]
 )
-hive["loss"] = MISMATCH_LOSS * hive["rejected"] / 5
+hive["loss"] = [-np.log(np.maximum(accepted(t), 2.0**-52)).mean() for t in (first, second)]
 hive["fitness"] = 1 / hive["loss"]
 hive["chance"] = hive["fitness"] / hive["fitness"].sum()
 table(hive, "Two scouts.")
+finding(
+    np.allclose(hive["fitness"], Hive(2, 1, 3, 1, 0, 0, "inverse", "mean").fitness_of([2, 4], 5)),
+    "The library gives them the same fitness.",
+)
 
 # %% [markdown]
 # A follower takes the first table and the feature `up`. For each rejected row it fits a line to the
@@ -109,17 +151,73 @@ table(
 finding(
     np.allclose(library[0], mended["up"]),
     f"""The line is up = {intercept:.0f} + {slope:.0f} × across, and the library gets the same
-    values. The table's fitness has risen, and that rise is added to the weight of `up` (equations 5
-    and 6), so later followers choose it more often (equation 7).""",
+    values. The table's fitness has risen, and that rise is added to the weight of `up`, so later
+    followers choose it more often.""",
 )
-show_source(Hive.search)
+
+# %% [markdown]
+# ## The algorithm
+#
+# Here is the whole search for one class, in a square from 0 to 10. It leaves out one step of the
+# paper's: in later rounds, a follower may start from the best table so far (*copying*). The library
+# has that, takes any bounds, and never asks the teacher twice about one row.
+
+
+# %%
+def repair(rows, good, feature, k):
+    rows, others = rows.copy(), np.arange(rows.shape[1]) != feature
+    for i in np.flatnonzero(~good) if good.any() else []:
+        distances = np.linalg.norm(rows[good] - rows[i], axis=1)
+        near = rows[good][distances.argsort()[:k]]
+        centre = near.mean(axis=0)
+        slopes = np.linalg.lstsq((near - centre)[:, others], (near - centre)[:, feature])[0]
+        rows[i, feature] = np.clip(centre[feature] + (rows[i] - centre)[others] @ slopes, 0, 10)
+    return rows
+
+
+def bee(accepts, n_rows, rng, scouts, followers, k, iterations):
+    def fitness(rows):
+        return n_rows / (MISMATCH_LOSS * max(np.sum(~accepts(rows)), 0.5))
+
+    weights, found = np.ones(2), []
+    for _ in range(iterations):
+        tables = rng.uniform(0, 10, (scouts, n_rows, 2))
+        scores = np.array([fitness(rows) for rows in tables])
+        parents = rng.choice(scouts, followers, p=scores / scores.sum())
+        features = rng.choice(2, followers, p=weights / weights.sum())
+        for j, r in zip(parents, features, strict=True):
+            found.append(repair(tables[j], accepts(tables[j]), r, k))
+            weights[r] = max(0, weights[r] + fitness(found[-1]) - scores[j])
+    return max(found, key=fitness)
+
+
+# %% tags=["hide-input"]
+def in_disc(rows):
+    return np.linalg.norm(np.asarray(rows) - 5, axis=1) < 3
+
+
+rng = np.random.default_rng(seed)
+rows = rng.uniform(0, 10, (60, 2))
+inside, tiny = in_disc(rows), {"scouts": 3, "followers": 4, "k": 5, "iterations": 3}
+library = repaired_values(rows[~inside], rows[inside], np.array([0]), card, 5, "regression")[0]
+ours = [in_disc(bee(in_disc, 60, rng, **tiny)).mean() for _ in range(20)]
+theirs = [xai.kt_bee(in_disc, card, 120, **tiny, random_state=rng, progress=False) for _ in ours]
+theirs = [in_disc(made.X[made.y]).mean() for made in theirs]
+finding(
+    np.allclose(repair(rows, inside, 0, 5)[~inside, 0], library)
+    and abs(np.mean(ours) - np.mean(theirs)) < 0.05,
+    f"""Let the teacher accept the rows in a disc, which covers {np.pi * 3**2 / 100:.0%} of the
+    square. Our `repair` gives exactly the library's values. Over {len(ours)} runs of a tiny hive,
+    the teacher accepts {np.mean(ours):.0%} of our rows, and {np.mean(theirs):.0%} of the
+    library's.""",
+)
 
 # %% [markdown]
 # ## Watch the bees
 #
 # Here is the best table after each round, on the toy teacher of the last chapter. The hive is
-# small, and its followers may start from the best table so far (*copying*) straight away, so we can
-# see the rows move.
+# small, and its followers may copy the best table so far straight away, so we can see the rows
+# move.
 
 # %%
 teacher, tables = toy.toy_teacher(np.random.default_rng(seed)), {}
@@ -131,9 +229,7 @@ def remember(label, round, rows):
 
 small_hive = {"scouts": 2, "followers": 3, "k": 5, "iterations": 12, "copy_after": 0}
 xai.kt_bee(teacher, card, 240, **small_hive, random_state=seed, watch=remember)
-start = card.uniform_rows(240, np.random.default_rng(seed))
-history = [{"blue": start[:120], "orange": start[120:]}]
-history += [
+history = [
     {label: own[min(i, len(own) - 1)] for label, own in tables.items()}
     for i in range(max(map(len, tables.values())))
 ]
@@ -151,20 +247,28 @@ def frame(number):
     ax.scatter(*rows[wrong].to_numpy().T, **ring, label="rejected", clip_on=False)
     ax.set_aspect("equal")
     plots.legend_above(fig, ax)
-    when = f"After round {number}" if number else "In a random table"
-    return fig, f"{when}, the teacher rejects {wrong.sum()} of {len(rows)} rows."
+    return fig, f"After round {number + 1}, the teacher rejects {wrong.sum()} of {len(rows)} rows."
 
 
 play(
     map(frame, range(len(history))),
     "Round",
     "The tint is the teacher's answer. Each mark has the colour of the class that it is meant for.",
-    still=1,
+    still=0,
+)
+stayed = [
+    (before == after).all(axis=1)[teacher.predict(before) == label].mean()
+    for label, own in tables.items()
+    for before, after in pairwise(own)
+]
+finding(
+    set(stayed) <= {0, 1} and 1 in stayed,
+    f"""Notice what a repair never does: move an accepted row. That stays where chance put it. The
+    one way to lose it is for a new scout's table to become the best, which replaces every row of
+    the class at once. Here that happened in {stayed.count(0)} of {len(stayed)} steps.""",
 )
 
 # %% [markdown]
-# Notice what never happens: an accepted row is never moved. It stays where chance put it.
-#
 # ## On MAGIC
 #
 # Now with the paper's settings, and fewer rows.
@@ -212,6 +316,18 @@ say(f"""It is also costly. Followed literally, the procedure asks the teacher ab
     change, and needs {made.queries:,}.""")
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# KT-Bee needs no gradient and no second network, and it finds a class that random rows seldom hit.
+# But it asks the teacher about a great many rows. Its distance is in raw units, so the widest
+# column picks the neighbours. And with more features than neighbours, many regressions fit equally
+# well.
+#
+# ## Further reading
+#
+# The paper {cite}`chungnoy2024` gives the procedure in its section 3.1.2. [Our
+# readings](../readings.md) list what it leaves open, and the parameter that changes each choice.
+#
 # ## Summary
 #
 # KT-Bee starts from random rows, and moves the rejected ones, one feature at a time, towards rows

@@ -19,6 +19,7 @@ seed = 0
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import KFold
 
 import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
@@ -88,7 +89,14 @@ figure(
 # ## How they are scored
 #
 # The paper says only "10-fold cross-validation". We read that in the usual way: the rows that the
-# tree is grown from are divided into ten folds. These are the *synthetic* rows.
+# tree is grown from are divided into ten folds, $F_1$ to $F_{10}$. Write $g_k$ for the tree that is
+# grown without fold $k$, and $c_i$ for the label of row $x_i$. With $[\cdot]$ for 1 if true and 0
+# if not, the score is
+#
+# $$\frac{1}{10} \sum_k \frac{1}{|F_k|} \sum_{i \in F_k} [\, g_k(x_i) = c_i \,]$$ (ten-fold)
+#
+# Look at what is in it. The $x_i$ are the *synthetic* rows, the $c_i$ are the classes that they
+# were made for, and the teacher does not appear.
 
 # %%
 show_source(cross_validate_tree)
@@ -96,6 +104,17 @@ show_source(cross_validate_tree)
 # %%
 live = pd.Series({name: cross_validate_tree(m.X, m.y, seed) for name, m in made.items()})
 table(live.to_frame("ten-fold accuracy").T, f"Live, on MAGIC with {n_rows:,} synthetic rows.")
+
+# %% tags=["hide-input"]
+rows, labels = made["KT-Bee"].X.to_numpy(), made["KT-Bee"].y.to_numpy()
+by_fold = [
+    np.mean(paper_tree(seed).fit(rows[rest], labels[rest]).predict(rows[fold]) == labels[fold])
+    for rest, fold in KFold(10, shuffle=True, random_state=seed).split(rows)
+]
+finding(
+    np.isclose(np.mean(by_fold), live["KT-Bee"]),
+    f"For KT-Bee, the ten terms of that sum run from {min(by_fold):.2f} to {max(by_fold):.2f}.",
+)
 
 # %% [markdown]
 # ## The paper's Table 4
@@ -174,17 +193,21 @@ finding(
 )
 finding(
     bee["magic"].min() > 0.03,
-    f"""Our KT-Bee scores higher than the paper's on MAGIC, by {100 * bee["magic"].mean():.0f}
-    points. On Jannis the difference is {points(bee["jannis"].mean(), 0)}. The paper leaves the
-    regression, the copying and the fitness open, and other choices there would give other rows. We
-    fixed our readings beforehand, and have not tuned them to close the gap.""",
+    f"""We reproduce the 2024 paper's scores for KT-GAN's trees, but not for KT-Bee's. Ours differ
+    from its Table 4 by {points(bee["magic"].mean(), 0)} points on MAGIC, and by
+    {points(bee["jannis"].mean(), 0)} on a subset of Jannis. The paper leaves the regression, the
+    copying and the fitness open, and we have not tuned our choices to close the gap.""",
+    headline="A table that we could not match",
 )
 
-# %%
+# %% tags=["hide-input"]
+mini = cells.query("dataset == 'miniboone' and method == 'kt_gan'")
 finding(
-    scaled or cells.query("dataset == 'miniboone' and method == 'uniform'")["leaves"].max() == 1,
-    """MiniBooNE's perfect scores are of another kind. Its bounds are so wide that the unscaled
-    teacher gives one answer to every random row, and the methods find no border to work with.""",
+    scaled or (mini["leaves"] == 1).any(),
+    f"""MiniBooNE's perfect scores can be of another kind. Its bounds are so wide that an unscaled
+    teacher may give one answer to every random row. In {(mini["leaves"] == 1).sum()} of our
+    {len(mini)} runs KT-GAN found only that class, so its tree is one leaf and cannot be wrong. That
+    matches the paper's 1.000 and shows nothing, so the ledger does not count such runs.""",
 )
 
 # %% [markdown]
@@ -194,10 +217,22 @@ finding(
 ledger(paper_tables.table_4_claims(cells), folded="Every cell of Table 4, with its verdict")
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# Cross-validation uses every row for testing once, and shows whether the synthetic classes can be
+# told apart by a tree. It cannot show that the rows resemble real ones, or that the tree agrees
+# with the teacher. And a tree grown without limit may have hundreds of leaves, which nobody reads.
+#
+# ## Further reading
+#
+# {cite:t}`hastie2009` explain, in their chapter 7, what cross-validation does and does not
+# estimate. {cite:t}`bouthillier2021` measure how much a result moves with its seeds.
+#
 # ## Summary
+#
 # As we read it, Table 4 says how easily a tree can sort the synthetic rows. No real row enters it,
 # and the teacher is not asked. The authors do not rest their case on it, and they prefer KT-Bee
-# although it scores lower here. The measures that matter come next.
+# although it scores lower here.
 
 # %%
 quiz(

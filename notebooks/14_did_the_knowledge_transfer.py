@@ -23,13 +23,27 @@ import pandas as pd
 
 import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
-from xai_lib.publish.page import figure, finding, in_words, ledger, points, say, table
+from xai_lib.publish.page import (
+    figure,
+    finding,
+    in_words,
+    ledger,
+    mean_and_spread,
+    points,
+    say,
+    table,
+)
 from xai_lib.show import colours, plots
 from xai_lib.studies import recorded, toy
 from xai_lib.studies.claims import Measurement
-from xai_lib.studies.paper_tables import METHOD_TITLES, TITLES, by_method, pooled, printed
+from xai_lib.studies.paper_tables import METHOD_TITLES, TITLES, by_method, by_seed, pooled, printed
 from xai_lib.studies.shared import shared_experiment
-from xai_lib.studies.transfer import SYNTHESISERS, cross_validate_tree, paper_tree
+from xai_lib.studies.transfer import (
+    ROWS_FOR_RANKINGS,
+    SYNTHESISERS,
+    cross_validate_tree,
+    paper_tree,
+)
 from xai_lib.surrogate import importance, measures
 
 # %% [markdown]
@@ -37,6 +51,15 @@ from xai_lib.surrogate import importance, measures
 #
 # We make rows live with both methods. We also add a control that our text of the paper lacks:
 # *uniform* rows, drawn at random inside the bounds and simply labelled by the teacher.
+#
+# For one feature, let $F(t)$ be the share of real rows with a value of at most $t$, and $G(t)$ the
+# share of synthetic ones. The **Kolmogorov–Smirnov distance** {cite}`massey1951` is the widest gap
+# between the two curves:
+#
+# $$D = \max_t \; |F(t) - G(t)|$$ (kolmogorov-smirnov)
+#
+# It is 0 if the values are spread alike, and 1 if they do not overlap. By hand: for the real values
+# 1, 2, 3, 4 and the synthetic 3, 4, 5, 6, the gap at $t = 2$ is a half, and it is nowhere wider.
 
 # %%
 experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
@@ -64,7 +87,12 @@ figure(
     "The distribution of each MAGIC feature, live. A steep curve means crowded values.",
     alt="Real rows rise steeply in a narrow range. KT-Bee's curves stay near the uniform diagonal.",
 )
-table(distances.T, "The widest gap between each curve and the real one: 0 is alike, 1 is apart.", 2)
+table(distances.T, "The Kolmogorov–Smirnov distance of each feature from the real rows.", 2)
+by_hand = (pd.DataFrame({"x": values}) for values in ([1, 2, 3, 4], [3, 4, 5, 6]))
+finding(
+    measures.distribution_distances(*by_hand).item() == 0.5,
+    "The function that made this table also gives a half for the case that we worked by hand.",
+)
 
 # %%
 from_uniform = measures.distribution_distances(made["uniform"].X, made["KT-Bee"].X)
@@ -78,31 +106,38 @@ finding(
 # %% [markdown]
 # ## Does the tree agree with the teacher?
 #
-# Our copy lacks the equation for the paper's *KTP*, or knowledge transfer performance. We read it
-# as fidelity: the tree's agreement with the teacher, on real test rows. We compare with a tree
-# grown on the real rows, the uniform control, and the majority class. From here on the results are
-# **recorded runs**, and all but MAGIC are subsets.
+# Our copy lacks the equation for the paper's *KTP*, or knowledge transfer performance. From its
+# prose, we read it as the fidelity of {eq}`fidelity`: the share of real test rows on which the tree
+# $g$ gives the answer of the teacher $f$,
+#
+# $$\mathrm{KTP} = \frac1n \sum_i \, [\, g(x_i) = f(x_i) \,]$$ (ktp)
+#
+# We compare with the uniform control, the majority class, and two trees from the real rows. One has
+# their *true labels*, as the paper's has. The other is *relabelled* by the teacher, and shows what
+# is possible for someone who has the rows. From here on the results are **recorded runs**, and all
+# but MAGIC are subsets.
 
 # %%
 everything = recorded.results()
 cells = everything[everything["scaled"] == scaled]
-cells = cells[cells["method"] != "teacher"]
+cells = cells[cells["method"].isin(METHOD_TITLES)]
 ktp = by_method(cells, "ktp").assign(majority=by_method(cells, "majority_ktp").mean(axis=1))
-other = everything[(everything["scaled"] != scaled) & (everything["method"] != "teacher")]
+other = everything[(everything["scaled"] != scaled) & everything["method"].isin(METHOD_TITLES)]
 other_ktp = by_method(other, "ktp").assign(majority=by_method(other, "majority_ktp").mean(axis=1))
 
 # %% tags=["hide-input"]
+real_tints = dict.fromkeys(["true labels", "relabelled"], colours.PINK)
 names = [name for name, title in TITLES.items() if title in ktp.index]
 n_lines = -(-len(names) // 2)
 fig, axes = plt.subplots(
-    n_lines, 2, figsize=(6.6, 2 * n_lines), sharex=True, sharey=True, squeeze=False
+    n_lines, 2, figsize=(6.6, 2.2 * n_lines), sharex=True, sharey=True, squeeze=False
 )
 for ax, name in zip(axes.flat, names, strict=False):
     own = cells[cells["dataset"] == name]
     runs = {
         t: own["ktp"][own["method"] == m].reset_index(drop=True) for m, t in METHOD_TITLES.items()
     }
-    plots.dots(ax, pd.DataFrame(runs), "KTP on real test rows", tints | {"real rows": colours.PINK})
+    plots.dots(ax, pd.DataFrame(runs), "KTP on real test rows", tints | real_tints)
     ax.axvline(
         ktp.loc[TITLES[name], "majority"], color=colours.GREY, ls="--", label="majority class"
     )
@@ -112,8 +147,8 @@ plots.legend_above(fig, axes[0, 0])
 figure(
     fig,
     "Recorded: a dot for each size and seed, and a stroke at their mean.",
-    alt="On each table the three synthetic methods lie near the majority line, and the tree from "
-    "real rows lies well to its right.",
+    alt="On each table the three synthetic methods lie near the majority line, and the trees from "
+    "real rows lie well to its right.",
 )
 kinds = {False: "unscaled", True: "scaled"}
 table(
@@ -124,11 +159,13 @@ table(
 # %%
 mean, queries = ktp.mean(), by_method(cells, "queries").loc["MAGIC"]
 finding(
-    mean["KT-Bee"] < mean["majority"] + 0.05 and mean["real rows"] > mean["KT-Bee"] + 0.1,
+    mean["KT-Bee"] < mean["majority"] + 0.05
+    and mean["relabelled"] > mean["true labels"] > mean["KT-Bee"] + 0.1,
     f"""In our runs on {len(ktp)} of the paper's six tables, a tree from KT-Bee's rows agrees with
     its teacher on {mean["KT-Bee"]:.0%} of real rows, and one from KT-GAN's on {mean["KT-GAN"]:.0%}.
     Always giving the teacher's commonest answer gets {mean["majority"]:.0%}. A tree from real rows
-    gets {mean["real rows"]:.0%}.""",
+    gets {mean["true labels"]:.0%} with their true labels, and {mean["relabelled"]:.0%} with the
+    teacher's.""",
     headline="Bounds alone are not enough",
 )
 finding(
@@ -144,13 +181,39 @@ finding(
 # ## R² and F1
 #
 # The abstract ranks the methods by R², without saying of what. We take the tree's class
-# probabilities as a forecast of the teacher's. An R² below zero is worse than forecasting the
-# average; an unpruned tree is always certain, so it is punished hard. In the R² table, *majority*
-# forecasts the class shares, and so scores about zero.
+# probabilities as a forecast of the teacher's. For one class, let $p_i$ be the teacher's
+# probability on row $i$, $\bar p$ its mean, and $q_i$ the tree's. We average over the classes
 #
-# A class's F1 is the harmonic mean of two shares: of its rows that are found, and of its
-# predictions that are right. We use the true labels and average over the classes, so one constant
-# answer gets a third on two equal classes.
+# $$R^2 = 1 - \frac{\sum_i (p_i - q_i)^2}{\sum_i (p_i - \bar p)^2}$$ (probability-r2)
+#
+# An **R²** below zero is worse than forecasting the average; an unpruned tree is always certain, so
+# it is punished hard. In the R² table, *majority* forecasts the class shares, and so scores about
+# zero.
+#
+# For one class, the **precision** $P$ is the share of the tree's predictions of it that are right.
+# The **recall** $R$ is the share of its rows that the tree finds. **F1** is their harmonic mean:
+#
+# $$F_1 = \frac{2 P R}{P + R}$$ (f1-score)
+#
+# We use the true labels and average over the classes, so one constant answer gets a third on two
+# equal classes: $P = \tfrac12$ and $R = 1$ for one, and nothing for the other.
+
+# %% tags=["hide-input"]
+tree, rows, truth = experiment.real_tree, experiment.X_test, experiment.y_test
+p, q, said = experiment.teacher.predict_proba(rows), tree.predict_proba(rows), tree.predict(rows)
+right = pd.Series(said == truth.to_numpy())
+precision, recall = right.groupby(said).mean(), right.groupby(truth.to_numpy()).mean()
+literal = {
+    "ktp": np.mean(said == experiment.teacher.predict(rows)),
+    "r2": np.mean(1 - ((p - q) ** 2).sum(axis=0) / ((p - p.mean(axis=0)) ** 2).sum(axis=0)),
+    "f1": np.mean(2 * precision * recall / (precision + recall)),
+}
+finding(
+    all(np.isclose(experiment.on_test_rows(tree)[name], v) for name, v in literal.items()),
+    f"""For the live tree from true labels, the equations give a KTP of {literal["ktp"]:.3f}, an R²
+    of {literal["r2"]:.3f} and an F1 of {literal["f1"]:.3f}. So does the code behind the tables
+    below.""",
+)
 
 # %%
 r2, f1 = by_method(cells, "r2"), by_method(cells, "f1")
@@ -172,48 +235,78 @@ for name, scores in {"r2": r2, "f1": f1}.items():
     )
 finding(
     f1["KT-Bee"].mean() > f1["KT-GAN"].mean()
-    and f1["real rows"].mean() > f1["KT-Bee"].mean() + 0.1,
+    and f1["true labels"].mean() > f1["KT-Bee"].mean() + 0.1,
     f"""The paper's ranking holds on average, with KT-Bee's F1 above KT-GAN's. But it is ahead only
     on {in_words(f1.index[f1["KT-Bee"] > f1["KT-GAN"]])}, and in {bee_ahead.sum()} of
     {len(bee_ahead)} combinations of table and size. And in our runs KT-Bee is not close to the tree
-    from real rows: {f1["KT-Bee"].mean():.2f} against {f1["real rows"].mean():.2f}.""",
+    from true labels: {f1["KT-Bee"].mean():.2f} against {f1["true labels"].mean():.2f}.""",
 )
 
 # %% [markdown]
 # ## The same features?
 #
-# **SHAP values** rank a model's features by how much they move its answers. The abstract reports a
-# top-ten similarity, whose formula we lack. We count how many of the top ten a tree shares with the
-# tree from real rows. Two random lists also share some, and MAGIC has only ten features, so there
-# any two lists share all. We also correlate each tree's whole ranking with the *teacher's*, for
-# which chance gives 0.
+# **SHAP values** {cite}`lundberg2017` rank a model's features by how much they move its answers;
+# chapter 20 builds them. The abstract reports a top-ten similarity, whose formula we lack. Let $A$
+# be a tree's top ten, and $B$ that of the tree from true labels. We take
+#
+# $$\mathrm{similarity} = \frac{|A \cap B|}{10}$$ (top-ten)
+#
+# Both lists come from the exact method for trees {cite}`lundberg2020`. With $d$ features, two
+# random lists already share $10/d$. MAGIC has only ten, so there any two lists share all.
 
 # %%
-top_ten = by_method(cells, "top10_real").drop(columns="real rows")
+top_ten = by_method(cells, "top10_real")[["KT-Bee", "KT-GAN", "uniform"]]
 n_features = cells.groupby("dataset")["features"].first().rename(TITLES)
 top_ten["chance"] = n_features.map(importance.chance_similarity)
-ranks = by_method(cells, "rank_teacher")
 all_six = np.mean([importance.chance_similarity(printed(f"t1-{name}-features")) for name in TITLES])
 
 # %%
-table(top_ten, "The share of the SHAP top ten in common with the tree from real rows, recorded.")
-table(ranks, "Rank correlation with the teacher's own SHAP values, recorded.")
+table(top_ten, "The share of the SHAP top ten in common with the tree from true labels, recorded.")
 finding(
-    (ranks.loc["MAGIC", ["KT-Bee", "uniform"]] > ranks.loc["MAGIC", "real rows"]).all(),
-    f"""Here the paper has a point. On
-    {in_words(ranks.index[ranks["KT-Bee"] > ranks["real rows"]])}, KT-Bee's tree ranks the features
-    more as the teacher does than the tree from real rows manages. On MAGIC, so does the uniform
-    control.""",
+    importance.top_k_similarity(pd.Series(range(14)), -pd.Series(range(14))) == 0.6,
+    "As a check: two opposite rankings of 14 features must share six, and the library says 0.6.",
 )
 finding(
     top_ten["KT-Bee"].mean() > top_ten[["KT-GAN", "chance"]].mean().max(),
-    f"""In the top ten, too, the order is the paper's. KT-Bee's trees share
+    f"""The order is the paper's. KT-Bee's trees share
     {top_ten["KT-Bee"].mean():.2f}, against {top_ten["KT-GAN"].mean():.2f} for KT-GAN and
     {top_ten["chance"].mean():.2f} by chance. Uniform rows give {top_ten["uniform"].mean():.2f}.
     Over the paper's six tables, chance would give {all_six:.3f}: the figure to hold beside its
     {printed("top10-bee")} for KT-Bee. The abstract's {printed("top10-gan")} may be KT-GAN's
     similarity, or the gap between the methods; our gap is
     {(top_ten["KT-Bee"] - top_ten["KT-GAN"]).mean():.2f}.""",
+)
+
+# %% [markdown]
+# An explanation should lean on the same features as the *teacher* does. So we also compare whole
+# rankings, by Spearman's **rank correlation**. If feature $j$ is $\delta_j$ places apart in two
+# rankings without ties,
+#
+# $$\rho = 1 - \frac{6 \sum_j \delta_j^2}{d\,(d^2 - 1)}$$ (spearman)
+#
+# It is 1 for the same order, and chance gives 0. The exact method works only for trees, and
+# measures each against its own training rows. So here every model, tree or network, gets one kind
+# of SHAP: sampled orders of the features, on the same real rows.
+
+# %% tags=["hide-input"]
+rankings = everything.query("method == 'shap' and dataset == 'magic'")
+titles = {f"shap_{method}": title for method, title in METHOD_TITLES.items()}
+ranks = rankings.rename(columns=titles).groupby(rankings["scaled"].map(kinds).rename("teacher"))
+table(
+    ranks[list(titles.values())].agg(lambda runs: mean_and_spread(runs, 2)),
+    f"Rank correlation with the teacher's SHAP values on MAGIC, recorded: mean ± deviation over "
+    f"{rankings['seed'].nunique()} seeds, with {ROWS_FOR_RANKINGS:,} synthetic rows.",
+)
+rho = ranks[list(titles.values())].mean()
+swapped = importance.rank_correlation(pd.Series([1, 2, 3, 4]), pd.Series([2, 1, 3, 4]))
+finding(
+    np.isclose(swapped, 1 - 6 * 2 / (4 * 15))
+    and (rho["relabelled"] > rho[["KT-Bee", "KT-GAN"]].max(axis=1)).all(),
+    f"""With the unscaled teacher, KT-Bee's tree reaches {rho.loc["unscaled", "KT-Bee"]:.2f} and the
+    tree from true labels {rho.loc["unscaled", "true labels"]:.2f}. With the scaled one they reach
+    {rho.loc["scaled", "KT-Bee"]:.2f} and {rho.loc["scaled", "true labels"]:.2f}. So KT-Bee's rows
+    do carry something of what the teacher attends to. With either teacher, the relabelled tree
+    follows its ranking more closely.""",
 )
 
 # %% [markdown]
@@ -282,43 +375,67 @@ say(
 #
 # These verdicts rest on our readings of a paper whose later pages we lack, and on fewer and smaller
 # tables than it used. Its code may do something that its text does not say. We would be glad to
-# learn of it. Each verdict is on the mean of our tables, and some leads that carry over are smaller
-# than the spread between seeds.
+# learn of it. One run is one seed's mean over our tables and the three sizes, and each verdict
+# comes from the interval over those runs.
 
 
 # %% tags=["hide-input"]
-def lead(scores, first, second):
-    return (scores[first] - scores[second]).mean()
+def lead(measure, first, second):
+    scores = by_seed(cells, measure)
+    return scores[first] - scores[second]
 
 
-on_magic = everything[
-    (everything["dataset"] == "magic") & everything["method"].isin(["kt_bee", "kt_gan"])
-]
-with_a_split = (on_magic.groupby("method")["leaves"].min() > 1).sum()
+ktps, tops, f1_lead = (
+    by_seed(cells, "ktp"),
+    by_seed(cells, "top10_real"),
+    lead("f1", "KT-Bee", "KT-GAN"),
+)
+chance = top_ten["chance"][tops.index.get_level_values("dataset").map(TITLES)].to_numpy()
+majority = by_seed(cells, "majority_ktp")["KT-Bee"]
+sizes = ktps["KT-Bee"].unstack("size").reindex(columns=[0.5, 1.5])
+leaves = by_seed(cells[cells["dataset"] == "magic"], "leaves")[["KT-Bee", "KT-GAN"]]
+with_a_split = (leaves > 1).groupby("seed").all().sum(axis=1)
 values = {
-    "r2": lead(r2, "KT-Bee", "KT-GAN"),
-    "f1-all": bee_ahead.mean(),
-    "top10-bee": top_ten["KT-Bee"].mean(),
-    "top10-gan": top_ten["KT-GAN"].mean(),
-    "top10-higher": lead(top_ten, "KT-Bee", "KT-GAN"),
-    "f1-close": lead(f1, "real rows", "KT-Bee"),
-    "bee-superior": lead(ktp, "KT-Bee", "KT-GAN"),
-    "shares-features": lead(top_ten, "KT-Bee", "chance"),
-    "explains": lead(ktp, "KT-Bee", "majority"),
-    "size": size_range.mean(),
+    "bee-superior": lead("ktp", "KT-Bee", "KT-GAN"),
+    "explains": ktps["KT-Bee"] - majority,
+    "r2": lead("r2", "KT-Bee", "KT-GAN"),
+    "f1-all": (f1_lead.dropna() > 0).astype(float),
+    "f1-close": lead("f1", "true labels", "KT-Bee"),
+    "top10-higher": lead("top10_real", "KT-Bee", "KT-GAN"),
+    "shares-features": tops["KT-Bee"] - chance,
+    "top10-bee": tops["KT-Bee"],
+    "top10-gan": tops["KT-GAN"],
+    "size": sizes[1.5] - sizes[0.5],
+}
+chance_note = f"Chance gives {chance.mean():.2f} on our tables, and {all_six:.2f} on the paper's."
+notes = {
+    "r2": f"The two means are {r2['KT-Bee'].mean():.2f} and {r2['KT-GAN'].mean():.2f}.",
+    "top10-bee": chance_note,
+    "top10-gan": f"{chance_note} A match near that level would confirm nothing.",
+    "size": "A tree that is no better than the majority class has little to lose with size.",
 }
 ledger(
-    {"2024-no-data": Measurement(with_a_split, "Recorded runs.")}
-    | {f"2024-{name}": pooled(value, cells) for name, value in values.items()}
+    {"2024-no-data": Measurement.mean_of(with_a_split, "Recorded runs.", within=(0, 2))}
+    | {f"2024-{name}": pooled(own, cells, notes.get(name, "")) for name, own in values.items()}
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# Each measure sees one thing. The Kolmogorov–Smirnov distance looks at one feature at a time, and
+# misses how they move together. KTP and R² speak only of the rows tested. Two models can rank their
+# features alike and still give opposite answers. Read each beside its control.
+#
+# ## Further reading
+#
+# Learning on rows from one distribution and being tested on another, with the same rule behind the
+# labels, is **covariate shift** {cite}`shimodaira2000`. It is the name of this chapter's trouble.
+#
 # ## Summary
 #
 # The paper poses a problem that matters, and proposes the right test for it. In our runs its
 # methods learn about as much as uniform rows do, which is little about what the teacher says on
-# real rows. The obstacle is not the search. It is that bounds do not say where the data is, and
-# that is where Part IV begins.
+# real rows. The obstacle is not the search. It is that bounds do not say where the data is.
 
 # %%
 quiz(
@@ -346,7 +463,8 @@ check(by_chance, importance.chance_similarity(50), "Give a share, not a count.",
 
 # %% [markdown] tags=["exercise"]
 # Suppose that we had the real rows, but no labels. Label `real` with the teacher, fit
-# `paper_tree(seed)` to that, and call its KTP `relabelled`. Does it beat the tree from real labels?
+# `paper_tree(seed)` to that, and call its KTP `relabelled`. Why does it beat the tree from true
+# labels?
 
 # %% tags=["solution"]
 pupil = paper_tree(seed).fit(real, experiment.teacher.predict(real))

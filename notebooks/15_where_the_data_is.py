@@ -5,6 +5,16 @@
 # that the bounds make, and its trees failed on real rows. This part builds `explain`, the method
 # that we would use ourselves. It starts from the simplest lesson of that failure: ask where the
 # data is.
+#
+# In symbols: we want a tree $g$ that seldom differs from the teacher $f$ on rows from the real
+# distribution $P$. But we fit it on rows from a distribution $Q$ of our own, and so what we make
+# small is
+#
+# $$\Pr_{x \sim Q} \, [\, g(x) \ne f(x) \,]$$ (query-error)
+#
+# A small tree cannot be right everywhere. It spends its leaves where $Q$ has its rows, and if $P$
+# has them elsewhere, they are wasted. That mismatch is **covariate shift**, and the cure is a $Q$
+# near $P$.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** why uniform rows miss real ones, and what to do with bounds alone, with a
@@ -21,6 +31,7 @@ seed = 0
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from scipy.stats import norm
 
 import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
@@ -70,18 +81,70 @@ finding(
 # What can be done depends on what the data's owner will hand over.
 #
 # *Bounds.* We have to guess, and a guess about where data lies is a **prior**. Many measurements
-# crowd near zero and have a long tail, so ours pulls uniform rows that way.
+# crowd near zero and have a long tail, so ours pulls uniform rows that way. For feature $j$, let
+# $u_j$ be uniform in the bounds, and $a_j$ the point of the bounds that is nearest to zero:
+#
+# $$x_j = a_j + (u_j - a_j) \, 10^{-s e_j}$$ (near-zero)
+#
+# Here $s$ and $e_j$ are random numbers from the exponential distribution with mean 1. A row's
+# features share their $s$, so they tend to be small together.
 
 # %%
 show_source(priors.near_zero)
 
+# %% tags=["hide-input"]
+same = np.random.default_rng(1)
+u, a = bounds.uniform_rows(5, same).to_numpy(), np.clip(0, bounds.low, bounds.high)
+literal = a + (u - a) * 10 ** -(same.exponential(1, (5, 1)) * same.exponential(1, u.shape))
+finding(
+    np.allclose(literal, priors.near_zero(bounds, 5, np.random.default_rng(1))),
+    "From the same random numbers, the equation and the code make the same rows.",
+)
+
 # %% [markdown]
 # *A card.* Part III's cards held bounds alone; from here on, the word means a fuller summary. The
 # owner cuts the table into clusters of at least 50 rows, and lists each cluster's quantiles,
-# category shares and rank correlations. From those a **copula** draws rows: correlated normal
-# numbers become ranks, and the quantiles turn ranks into values. A card holds no row, but it is no
-# guarantee of privacy. It shows extremes and rare categories, so read it before you send it.
+# category shares and rank correlations. A card holds no row, but it is no guarantee of privacy. It
+# shows extremes and rare categories, so read it before you send it.
 #
+# A **copula** turns such a summary back into rows. Sklar showed that any distribution splits into
+# the spread of each column and a rule that ties their ranks together {cite}`sklar1959`. The
+# *Gaussian* copula takes that rule from the bell curve. Draw a vector $z$ of standard normal
+# numbers with the correlation matrix $\Sigma$:
+#
+# $$z \sim \mathcal N(0, \Sigma)$$ (copula-normals)
+#
+# Then turn each into a rank between 0 and 1, and the rank into a value:
+#
+# $$x_j = F_j^{-1}\bigl(\Phi(z_j)\bigr)$$ (copula)
+#
+# $\Phi(z)$ is the chance that a standard normal number is below $z$, and $F_j^{-1}(u)$ is feature
+# $j$'s quantile at the rank $u$. By hand: $z_j = 0$ has the rank a half, so it becomes the median.
+# To estimate $\Sigma$, go the other way, from each real value's rank to a normal number.
+
+
+# %%
+def copula_rows(rows, n_rows, rng):
+    correlations = np.corrcoef(norm.ppf((rows.rank() - 0.5) / len(rows)), rowvar=False)
+    z = rng.multivariate_normal(np.zeros(len(correlations)), correlations, n_rows)
+    ranks = pd.DataFrame(norm.cdf(z), columns=rows.columns)
+    return ranks.apply(lambda u: np.quantile(rows[u.name], u))
+
+
+# %% tags=["hide-input"]
+few, own_rng = real[:90], np.random.default_rng(seed)  # too few rows for a second cluster
+small_card = xai.DataCard.from_data(few, seed)
+ours = copula_rows(few, 20_000, own_rng)
+library = small_card.schema.restore(copulas.from_clusters(small_card, 20_000, own_rng))
+apart = (ours.corr("spearman") - library.corr("spearman")).abs().max(axis=None)
+finding(
+    apart < 0.05 and distribution_distances(ours, library).max() < 0.05,
+    f"""On a small table, these lines and the library's copula draw rows that are spread alike. No
+    rank correlation differs by more than {apart:.2f}. The library reads its quantiles from the
+    card, and has one copula for each cluster, so that together they can follow a curve.""",
+)
+
+# %% [markdown]
 # *The rows.* They are the best questions of all, but there are seldom enough. So we add copies in
 # which each value is swapped for one of nearby rank. The teacher labels them for free.
 
@@ -161,7 +224,8 @@ figure(
 )
 finding(
     gaps.idxmin() == "thresholds (ensemble)" and gaps["near zero"] < gaps.iloc[2] + 0.05,
-    f"""Averaged over all the features, the widest gap to the real curve is {gaps["uniform"]:.2f}
+    f"""Averaged over all the features, the Kolmogorov–Smirnov distance, or widest gap to the
+    real curve, is {gaps["uniform"]:.2f}
     for uniform rows, {gaps["near zero"]:.2f} for the prior near zero,
     {gaps["least confident (network)"]:.2f} for the network's least confident rows and
     {gaps["thresholds (ensemble)"]:.2f} for the ensemble's thresholds. So the network adds little
@@ -212,8 +276,8 @@ finding(
 #
 # One table proves little. These **recorded runs** try each idea on eight tables, which [the
 # bench](17_one_bench.ipynb) describes. *Balanced* weights the rows so that each answer counts
-# equally. *explain* adds the probing, more queries and the next chapter's search, all together.
-# The line below it is also told the class shares.
+# equally. *explain* adds the probing, more queries and the next chapter's search, all together. The
+# line below it is also told the class shares.
 
 # %% tags=["hide-input"]
 cells = recorded.bench_results().query("teacher in @TEACHERS")
@@ -235,6 +299,19 @@ finding(
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# Copies and copulas are quick, need no training, and put the questions where the answers matter.
+# But a Gaussian copula knows only pairs of columns, and only whether they rise together. Its rows
+# may be impossible ones, such as a child with a pension. The prior near zero is a guess that suits
+# lengths and counts, and fails on data far from zero.
+#
+# ## Further reading
+#
+# {cite:t}`nelsen2006` is the textbook on copulas, and {cite:t}`patki2016` use the Gaussian one to
+# synthesise whole databases. {cite:t}`bucilua2006` make copies of rows by swapping values between
+# neighbours, for the same purpose as ours.
+#
 # ## Summary
 #
 # Real rows fill a sliver of their bounds. A card says where that sliver is, and is nearly as good

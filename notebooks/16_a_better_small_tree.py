@@ -4,6 +4,12 @@
 # We now have good rows, labelled by the teacher. A reader will put up with perhaps sixteen leaves,
 # so each leaf has to earn its place. Every tree in Parts I to III was grown greedily, one best
 # question at a time. How much better can we do if we are allowed to change our minds?
+#
+# There are two schools. One finds the *optimal* tree outright, by integer programming
+# {cite}`bertsimas2017` or by a search that rules out whole families of trees at once
+# {cite}`lin2020,contree2025`. That gives a guarantee, at a cost that grows steeply with the depth.
+# The other improves a given tree one node at a time, as *tree alternating optimisation*, or TAO,
+# does {cite}`tao2018`. It is quick and promises nothing. Ours is of the second school.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** where greedy growth goes wrong, how to search under a **leaf budget**, and how
@@ -220,6 +226,17 @@ finding(
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# The search gets more from the same leaves, takes any loss that adds up over rows, and runs in
+# seconds. It does not prove that its tree is the best, and another seed gives another tree. Each
+# test still cuts along one column, so a slanted border costs many leaves.
+#
+# ## Further reading
+#
+# {cite:t}`breiman2001` gave the name *Rashomon effect* to the way that very different models can
+# fit equally well.
+#
 # ## Summary
 #
 # Greedy growth spends leaves on questions that look good alone. A search makes the same number of

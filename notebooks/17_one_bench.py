@@ -17,6 +17,7 @@ seed = 0
 
 # %%
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 
 from xai_lib.publish.exercises import check, quiz
@@ -34,8 +35,8 @@ from xai_lib.tables.bench_sets import BENCH_SETS, UNSEEN, load_bench_set
 # a boosted ensemble, learns from 70% of the rows. A method may see those rows without their labels,
 # or a card of them, or only their bounds. The other 30% measure **fidelity**.
 #
-# The contests take hours, so these are **recorded runs**; [the sweep](../docs/sweep.md) repeats
-# them.
+# Our spambase and satimage are the copies in the KEEL collection. The contests take hours, so these
+# are **recorded runs**; [the sweep](../docs/sweep.md) repeats them.
 
 # %%
 everything = recorded.bench_results()
@@ -95,8 +96,14 @@ table(
 )
 
 # %% [markdown]
-# The tables differ far more than the best methods do. So the fair comparison is within a contest:
-# take the difference there, and then see how it varies.
+# The tables differ far more than the best methods do. So the fair comparison is *paired*: take the
+# difference within a contest, and then see how it varies. If methods $A$ and $B$ have the
+# fidelities $a_c$ and $b_c$ in contest $c$, the lead of $A$ over $C$ contests is
+#
+# $$\mathrm{lead} = \frac1C \sum_c \, (a_c - b_c)$$ (paired-lead)
+#
+# It equals the gap between two of the bars above. Its spread is far smaller than theirs, because
+# whatever makes a contest hard cancels out.
 
 # %% tags=["hide-input"]
 pairs = [("explain_rows", other) for other in ("cart", "trustee", "contree")]
@@ -121,6 +128,12 @@ table(
 )
 
 # %%
+finding(
+    np.isclose(lead["explain_rows", "cart"].mean(), mean["explain_rows"] - mean["cart"])
+    and lead["explain_rows", "cart"].std() < scores["cart"].std() / 3,
+    f"""CART's fidelity has a standard deviation of {100 * scores["cart"].std():.1f} points between
+    contests. Our lead over it has one of only {100 * lead["explain_rows", "cart"].std():.1f}.""",
+)
 finding(
     (lead["explain_rows"].mean() > 0).all() and lead_by_set["explain_rows", "cart"].min() > 0,
     f"""With 16 leaves, `explain` agrees with its teachers on {mean["explain_rows"]:.1%} of real
@@ -206,6 +219,18 @@ finding(
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# Every method meets the same teachers, rows and leaf budget, and two tables were kept out of our
+# own method's development. But we built both the bench and one of its entrants. The rivals ran with
+# their defaults or on a clock, KT-Bee with a small hive, and eight tables are a small sample of all
+# tables.
+#
+# ## Further reading
+#
+# {cite:t}`demsar2006` shows how to test a comparison over several data sets.
+# {cite:t}`bouthillier2021` argue for varying every source of chance, and not just one.
+#
 # ## Summary
 #
 # What a method may see matters more than how clever it is. With rows or a card, search for the

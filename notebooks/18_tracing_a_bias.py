@@ -68,8 +68,20 @@ finding(
 )
 
 # %% [markdown]
-# The tree is a witness, and not the accused. To confirm its story, ask the network itself about the
-# same people twice, changing only their group.
+# A tree only approximates its model, so confirm what it shows. Ask the network itself about the
+# same people twice, changing only their group. Let $f(x)$ be 1 if it approves the applicant $x$ and
+# 0 if not, and write $x^A$ for that applicant called a member of A. Over $n$ applicants, the *flip
+# effect* is
+#
+# $$\frac1n \sum_i \, \bigl( f(x_i^A) - f(x_i^B) \bigr)$$ (flip-effect)
+#
+# It measures what lawyers call *disparate treatment*. A second measure compares the people who
+# really are in each group, $n_A$ and $n_B$ of them:
+#
+# $$\frac{1}{n_A} \sum_{i \in A} f(x_i) - \frac{1}{n_B} \sum_{i \in B} f(x_i)$$ (approval-gap)
+#
+# This *approval gap* is one sign of *disparate impact*. If it is zero, the model has **demographic
+# parity**.
 
 
 # %%
@@ -83,7 +95,14 @@ def approval_gap(model, rows):
     return approved["A"] - approved["B"]
 
 
-# %%
+# %% tags=["hide-input"]
+four = pd.DataFrame({"group": list("AABB"), "income": [60, 40, 40, 20]})
+by_income = xai.Teacher(lambda rows: np.where(rows["income"] > 30, "approve", "refuse"))
+finding(
+    (flip_effect(by_income, four), approval_gap(by_income, four)) == (0, 0.5),
+    """The two can differ. Let a lender approve any income above 30, where group A earns 60 and 40,
+    and group B 40 and 20. The flip effect is 0, and the approval gap is a half.""",
+)
 finding(
     flip_effect(biased, new) > 0.1,
     f"""Being called A in place of B changes approvals by {points(flip_effect(biased, new), 0)}
@@ -149,6 +168,18 @@ finding(
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# A surrogate can show a dependence that nobody thought to test for, and the flip effect then
+# settles it. But a tree's silence is no evidence. Nor does a gap say by itself that a model is
+# unfair: here we know that the groups are alike, and with real people that is the question.
+#
+# ## Further reading
+#
+# {cite:t}`barocas2016` explain how proxies arise, and how the law sees them. {cite:t}`tan2018`
+# audit real risk scores by distilling them. {cite:t}`aivodji2019` show that a surrogate can be
+# chosen on purpose to look fairer than its model.
+#
 # ## Summary
 #
 # A tree is good at raising a suspicion that you did not have. Confirm it on the model. It cannot

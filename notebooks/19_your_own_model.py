@@ -32,7 +32,7 @@ import pandas as pd
 
 import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
-from xai_lib.publish.page import table
+from xai_lib.publish.page import finding, table
 from xai_lib.studies import lending
 from xai_lib.surrogate.intervals import interval
 
@@ -45,7 +45,7 @@ from xai_lib.surrogate.intervals import interval
 # %%
 if bool(model) != bool(data):
     raise ValueError("Give both model and data, or neither.")
-if not model:
+if is_example := not model:
     folder = TemporaryDirectory()
     model, data = lending.write_example(Path(folder.name), np.random.default_rng(seed))
     print(*data.read_text(encoding="utf-8").splitlines()[:6], sep="\n")
@@ -81,9 +81,36 @@ result = xai.explain(black_box, known, max_leaves, seed)
 result.fidelity
 
 # %% [markdown]
-# Ask three things of that sentence. Were the rows real? Is the whole interval well above the usual
-# answer's share? And is the rest small enough for your purpose? Then look at each class, since a
-# good total can hide a rare class that the tree never gives.
+# The tree is a **global surrogate**: one readable model that stands in for the whole black box.
+# Suppose that it gives the model's answer on $k$ of $n$ held-out rows. Its fidelity is then
+#
+# $$\hat p = k / n$$ (held-out-fidelity)
+#
+# Other rows would give another figure. Wilson's 95% interval {cite}`wilson1927` holds every true
+# fidelity $p$ from which $\hat p$ is at most $z = 1.96$ standard errors away. Solved for $p$, its
+# ends are
+#
+# $$\frac{k + \frac{z^2}{2} \pm z \sqrt{k\,(1 - \hat p) + \frac{z^2}{4}}}{n + z^2}$$ (wilson)
+#
+# Unlike the usual $\hat p \pm z \sqrt{\hat p (1 - \hat p) / n}$, it does not shrink to a point when
+# every row agrees.
+
+
+# %%
+def wilson(k, n, z=1.96):
+    return (k + z**2 / 2 + np.array([-z, z]) * np.sqrt(k * (1 - k / n) + z**2 / 4)) / (n + z**2)
+
+
+low, high = wilson(18, 20)
+finding(
+    np.allclose([low, high], interval(18, 20), atol=1e-4),
+    f"For 18 rows of 20, this and the library's `interval` both give {low:.0%} to {high:.0%}.",
+)
+
+# %% [markdown]
+# Ask three things of the sentence that `explain` gave. Were the rows real? Is the whole interval
+# well above the usual answer's share? And is the rest small enough for your purpose? Then look at
+# each class, since a good total can hide a rare class that the tree never gives.
 
 # %%
 table(result.fidelity.per_class, "For each answer of the model, how often the tree gives it too.")
@@ -91,12 +118,20 @@ table(result.fidelity.per_class, "For each answer of the model, how often the tr
 # %% [markdown]
 # ## Where not to trust it
 #
-# Each rule has a **coverage** and a fidelity of its own. A weak rule may mark a place that needs
-# more leaves, or may just have few rows, so read its interval.
+# Each path to a leaf is a rule. If $n_r$ of the held-out rows meet rule $r$, and the model agrees
+# with it on $k_r$ of them, its **coverage** is $n_r / n$ and its own fidelity $k_r / n_r$. The
+# whole is the sum of its parts:
+#
+# $$\hat p = \sum_r \frac{n_r}{n} \cdot \frac{k_r}{n_r}$$ (rule-fidelity)
+#
+# A weak rule may mark a place that needs more leaves, or may just have few rows, so read its
+# interval.
 
 # %%
+# A regressor's rules have a mean absolute error in place of a fidelity: see chapter 21.
+errors = 1 - result.rules["fidelity"] if "fidelity" in result.rules else result.rules["mae"]
 table(
-    result.rules.sort_values("fidelity").head(3),
+    result.rules.loc[errors.nlargest(3).index],
     "The three weakest rules, on held-out rows, with their 95% intervals.",
     digits=2,
     index=False,
@@ -105,12 +140,28 @@ table(
 # %% [markdown]
 # ## One case
 #
-# `why` follows one row down the tree. It then looks for a small change that would alter the answer,
-# and offers it only if the model itself confirms it. Pass `fixed=["age"]` for what cannot change.
+# `why` follows one row down the tree. It then looks for a **counterfactual**: the nearest row $x'$
+# to the case $x$ on which the model $f$ answers otherwise,
+#
+# $$\min_{x'} \; d(x, x') \quad \text{with} \quad f(x') \ne f(x)$$ (counterfactual)
+#
+# The distance $d$ counts the changed features first, and then how far their ranks move. `why` tries
+# only the changes that lead into another of the tree's leaves, so a nearer one may exist. It offers
+# a change only if the model itself confirms it. Pass `fixed=["age"]` for what cannot change.
 
 # %%
 case = known[:1] if has_rows else known.uniform_rows(1, np.random.default_rng(seed))
-result.why(case)
+why = result.why(case)
+why
+
+# %% tags=["hide-input"]
+rules, said = result.rules, xai.Teacher(black_box).predict
+if is_example:
+    finding(
+        np.isclose((rules["coverage"] * rules["fidelity"]).sum(), result.fidelity.value)
+        and (not why.change or said(case.assign(**why.change)) != said(case)),
+        "The rules' fidelities add up to the whole, and any change above does alter the answer.",
+    )
 
 # %% [markdown]
 # ## The report
@@ -124,6 +175,17 @@ if report:
 result
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# One call gives a picture of the whole model, with an honest figure of how far to trust it. The
+# figure holds only for rows like those that you gave. The tree describes the model and not the
+# world, so a change that alters the model's answer need not alter the outcome.
+#
+# ## Further reading
+#
+# {cite:t}`wachter2018` made the case for counterfactual explanations. {cite:t}`mitchell2019` list
+# what a report on a model should tell its readers.
+#
 # ## Summary
 #
 # Check how the table was read, read the fidelity before the tree, and know the weak rules. Once you
@@ -143,13 +205,14 @@ quiz(
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# What share of the held-out rows falls under rules with a fidelity of at least 0.9? Call it `safe`.
+# A rule that few rows meet is hard to judge. What share of the held-out rows falls under rules with
+# at least 30 of them? Call it `safe`.
 
 # %% tags=["solution"]
-safe = result.rules.query("fidelity >= 0.9")["coverage"].sum()
+safe = result.rules.query("rows >= 30")["coverage"].sum()
 
 # %% tags=["check"]
-n_safe = sum(rule.rows for rule in result.rules.itertuples() if rule.fidelity >= 0.9)
+n_safe = sum(rule.rows for rule in result.rules.itertuples() if rule.rows >= 30)
 check(safe, n_safe / result.fidelity.n_rows, "Add up the coverage of those rules.")
 
 # %% [markdown] tags=["exercise"]

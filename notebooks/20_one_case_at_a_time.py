@@ -2,8 +2,9 @@
 # # One case at a time
 #
 # A tree describes a whole model, roughly. Often the question is narrower: why did *this* row get
-# *this* answer? Two famous methods reply with a number for each feature. We build both in a few
-# lines, and then put them beside the tree's own reply.
+# *this* answer? Two famous methods reply with a number for each feature. They are *local*
+# explanations, where the tree is a global one. We build both in a few lines, and then put them
+# beside the tree's own reply.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** how **LIME** and **SHAP values** work, and which question each of them and a
@@ -54,15 +55,34 @@ def gamma(rows):
 #
 # Close up, a smooth model looks flat. LIME {cite}`lime2016` scatters rows about the case, weights
 # them by nearness, and fits a linear model to the black box's answers. The slopes are the
-# explanation. This is its core; the published tool can also cut features into bins and select a
-# few.
+# explanation. With $f$ for the black box and $x$ for the case, LIME chooses the linear model $g$
+# with the least
+#
+# $$\sum_i \pi_i \, \bigl( f(z_i) - g(z_i) \bigr)^2 + \Omega(g)$$ (lime)
+#
+# The $z_i$ are the scattered rows. Their weights $\pi_i$ fall with the distance $D$ from the case,
+# over a width $\sigma$:
+#
+# $$\pi_i = e^{-D(x, z_i)^2 / \sigma^2}$$ (lime-weights)
+#
+# For us, $D^2$ is the mean squared step of the features, in standard deviations. $\Omega$ is a
+# penalty on complexity. The published tool uses it to keep only a few features, and can also cut
+# them into bins. Ours is a slight penalty on the squared slopes.
 
 
 # %%
-def lime(row, width=width, n_rows=3000):
+def lime(row, width=width, n_rows=3000, model=gamma):
     steps = rng.normal(0, width, (n_rows, len(row)))
     nearness = np.exp(-(steps**2).mean(axis=1) / width**2)
-    return Ridge(1e-3).fit(steps, gamma(row + steps * spread), nearness).coef_
+    return Ridge(1e-3).fit(steps, model(row + steps * spread), nearness).coef_
+
+
+# %% tags=["hide-input"]
+known = np.arange(len(names))
+finding(
+    np.allclose(lime(cases.to_numpy()[0], model=lambda z: z / spread @ known), known, atol=1e-3),
+    "Given a black box that really is linear, `lime` returns its slopes.",
+)
 
 
 # %% [markdown]
@@ -70,7 +90,9 @@ def lime(row, width=width, n_rows=3000):
 #
 # Suppose that we learn the features one at a time. Each moves our expectation of the model's
 # output. How far depends on what we knew already, so a feature's Shapley value is its move averaged
-# over every order. Used on a model's features, they are also called **SHAP values**.
+# over every order. Used on a model's features, they are also called **SHAP values**
+# {cite}`lundberg2017`. The idea is from game theory, where it shares out what a coalition of
+# players has won {cite}`shapley1953`.
 #
 # By hand: a model gives $ab$, the background has $a = b = 0$, and our case has $a = b = 1$.
 # Whichever we learn first moves nothing, and the second moves the output by 1. Each is second half
@@ -79,7 +101,18 @@ def lime(row, width=width, n_rows=3000):
 # In general, let $v(S)$ be the mean output when the features in $S$ are the case's own and the
 # others come from background rows. With $d$ features, the Shapley value of feature $j$ is
 #
-# $$\phi_j = \sum_{S \not\ni j} \frac{v(S \cup \{j\}) - v(S)}{d \binom{d-1}{|S|}}.$$
+# $$\phi_j = \sum_{S \not\ni j} \frac{v(S \cup \{j\}) - v(S)}{d \binom{d-1}{|S|}}$$ (shapley)
+#
+# The sum is over the subsets $S$ of the other features. Shapley proved that this is the only way to
+# share that obeys four axioms. The first is *efficiency*: the shares add up to the whole move, from
+# knowing no feature to knowing them all.
+#
+# $$\sum_j \phi_j = v(\text{all}) - v(\emptyset)$$ (efficiency)
+#
+# - *Symmetry*: if $v(S \cup \{i\}) = v(S \cup \{j\})$ for every $S$ without either, then $\phi_i =
+#   \phi_j$.
+# - *Null player*: if $v(S \cup \{j\}) = v(S)$ for every $S$, then $\phi_j = 0$.
+# - *Additivity*: the shares for a sum of two models are the sums of their shares.
 #
 # Ten features have only 1,024 subsets, so we can afford them all.
 
@@ -88,9 +121,9 @@ background, d = train.to_numpy()[:n_background], len(names)
 subsets = (np.arange(2**d)[:, None] >> np.arange(d)) % 2 == 1  # subset s is s in binary
 
 
-def shapley(row):
+def shapley(row, model=gamma, background=background):
     mixed = np.where(subsets[:, None, :], row, background)
-    worth = gamma(mixed.reshape(-1, d)).reshape(2**d, -1).mean(axis=1)
+    worth = model(mixed.reshape(-1, d)).reshape(2**d, -1).mean(axis=1)
     values = np.zeros(d)
     for s, j in np.argwhere(~subsets):
         values[j] += (worth[s + 2**j] - worth[s]) / (d * comb(d - 1, int(s).bit_count()))
@@ -102,13 +135,25 @@ shares = pd.DataFrame(map(shapley, cases.to_numpy()), columns=names)
 slopes = pd.DataFrame(map(lime, cases.to_numpy()), columns=names)
 theirs = shap.ExactExplainer(gamma, background)(cases.to_numpy()[:3], silent=True).values
 
-# %%
+
+# %% tags=["hide-input"]
+def of_ones(model):
+    return shapley(np.ones(d), model, np.zeros((1, d)))
+
+
+product, third = of_ones(lambda z: z[:, 0] * z[:, 1]), of_ones(lambda z: z[:, 2])
+finding(
+    np.allclose(product, [0.5, 0.5, *[0] * (d - 2)])
+    and np.allclose(of_ones(lambda z: z[:, 0] * z[:, 1] + z[:, 2]), product + third),
+    """For the model $ab$, our function gives a half to each of the two and nothing to the other
+    features, and adding a second model adds its shares.""",
+)
 finding(
     np.allclose(shares[:3], theirs, atol=1e-6)
     and np.allclose(shares.sum(axis=1), gamma(cases) - gamma(background).mean()),
     """On the three cases that we gave it, the `shap` package agrees with ours to six decimal
     places. And every case's values add up to the gap between its output and the background's, as
-    shares should.""",
+    efficiency demands.""",
 )
 
 # %% [markdown]
@@ -187,6 +232,18 @@ finding(
 )
 
 # %% [markdown]
+# ## Strengths and limits
+#
+# Both methods take any model, and give a number for every feature, even one too weak to earn a
+# leaf. Both also ask the model about rows that could never occur, since they move or mix the
+# features one by one. Exact Shapley values need $2^d$ subsets, so with many features they must be
+# sampled.
+#
+# ## Further reading
+#
+# {cite:t}`lundberg2020` compute Shapley values exactly and quickly for trees. {cite:t}`slack2020`
+# build a model that recognises the unreal rows, and so hides its bias from both methods.
+#
 # ## Summary
 #
 # LIME gives slopes, and depends on the width of its neighbourhood. Shapley values give shares, and

@@ -49,8 +49,8 @@ seeds = range(seed, seed + n_teachers)
 # Write $f_i$ for the model's number on row $i$, and $g_i$ for the tree's. A *regression tree*
 # {cite}`breiman1984` answers with the mean of $f$ in each leaf, because no other number has a
 # smaller squared error. The search of chapter 16 stays as it was; only its loss changes, from a
-# count of mistakes to a sum of squares. Over $n$ held-out rows, on which the model's mean is
-# $\bar f$, **fidelity** is now two figures:
+# count of mistakes to a sum of squares. Over $n$ held-out rows, on which the model's mean is $\bar
+# f$, **fidelity** is now two figures:
 #
 # $$R^2 = 1 - \frac{\sum_i (f_i - g_i)^2}{\sum_i (f_i - \bar f)^2}$$ (r-squared)
 #
@@ -73,8 +73,8 @@ r_squared(np.array([1, 3, 5, 7]), np.array([2, 2, 6, 6])).item()
 # %% [markdown]
 # The diabetes table {cite}`efron2004` gives ten measurements of each patient, and how far the
 # disease had gone a year later. `bmi` is the body mass index, `bp` the blood pressure, and `s1` to
-# `s6` are blood tests; `s5` is probably the log of the triglycerides. A small network learns from
-# 70% of the patients. It is a regressor, so `explain` copies its value without being told to.
+# `s6` are blood tests; `s5` is thought to be the log of the triglycerides. A small network learns
+# from 70% of the patients. It is a regressor, so `explain` copies its value without being told to.
 
 
 # %%
@@ -92,7 +92,7 @@ on_new_patients = amounts.evaluate(new_patients)
 on_new_patients
 
 # %% tags=["hide-input"]
-figure(amounts.tree, "The network's forecast of the disease, in six leaves. Darker is higher.")
+figure(amounts.tree, "The network's forecast of the disease, in six leaves.")
 f, g = regressor.predict(new_patients), amounts.predict(new_patients)
 fig, ax = plt.subplots(figsize=(4.4, 3.6))
 ax.axline((f.mean(), f.mean()), slope=1, color=colours.GREY, ls="--", lw=1)
@@ -189,7 +189,9 @@ finding(
 # flags nothing agrees on nearly every row. So count three kinds of row: $B$, flagged by both; $T$,
 # by the tree alone; and $M$, by the model alone.
 #
-# $$\text{precision} = \frac{B}{B + T}, \qquad \text{recall} = \frac{B}{B + M}$$ (precision-recall)
+# $$\text{precision} = \frac{B}{B + T}$$ (precision)
+#
+# $$\text{recall} = \frac{B}{B + M}$$ (recall)
 #
 # $$F_1 = \frac{2B}{2B + T + M}$$ (f1)
 #
@@ -387,8 +389,8 @@ expected = precision_recall_f1(rows < 60, (rows >= 20) & (rows < 85))[2]
 check(after, expected, "The leaf adds 10 to B and 15 to T, and takes 10 from M.")
 
 # %% [markdown] tags=["exercise"]
-# Fit a straight line, `sklearn.linear_model.LinearRegression`, to the diabetes network's answers
-# on `patients`. Call its R² against the network on `new_patients` `linear`. Which would you show a
+# Fit a straight line, `sklearn.linear_model.LinearRegression`, to the diabetes network's answers on
+# `patients`. Call its R² against the network on `new_patients` `linear`. Which would you show a
 # doctor, the line or the tree?
 
 # %% tags=["solution"]
@@ -409,5 +411,5 @@ assert closest > on_new_patients.value
 # $p > F_1 / 2$ of its rows.
 
 # %% [markdown] tags=["solution"]
-# A weighted vote flags the leaf when $wp > 1 - p$, that is, when $p > 1 / (1 + w)$. Setting
-# $1 / (1 + w) = F_1 / 2$ gives $w = 2 / F_1 - 1 = (2 - F_1) / F_1$. A perfect tree has $w = 1$.
+# A weighted vote flags the leaf when $wp > 1 - p$, that is, when $p > 1 / (1 + w)$. Setting $1 / (1
+# + w) = F_1 / 2$ gives $w = 2 / F_1 - 1 = (2 - F_1) / F_1$. A perfect tree has $w = 1$.

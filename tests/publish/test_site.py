@@ -27,6 +27,15 @@ PAGES = [
 ]
 # Sphinx writes the first two. The report in its frame has a test of its own.
 OURS = {"include": ["article.bd-article"], "exclude": [".highlight", ".citation-list", "iframe"]}
+FIRST_EDITIONS_COLUMNS = tuple(
+    ["id", "source", "claim", "published", "measured", "tolerance", "verdict", "reason"]
+)
+NOT_RANDOM = {"essay-milk-best", "essay-full-size"}
+CRAMPED_EQUATIONS = """() => [...document.querySelectorAll('div.math')].filter(box => {
+    const maths = box.querySelector('mjx-math').getBoundingClientRect();
+    const number = box.querySelector('.eqno')?.getBoundingClientRect();
+    return maths.right > (number?.left ?? box.getBoundingClientRect().right) + 1;
+}).map(box => box.id)"""
 ALL_MATHS_SET = "!document.querySelector('.math:not(:has(mjx-container))')"
 RAW_MARKUP = r"""() => {
     const article = document.querySelector('article').cloneNode(true);
@@ -50,6 +59,7 @@ def test_a_page_is_whole_and_accessible(name, site, page):
     page.goto(f"{site}/{name}")
     page.wait_for_function(ALL_MATHS_SET)
     assert page.evaluate(RAW_MARKUP) is None and not page.locator("mjx-merror").count()
+    assert page.evaluate(CRAMPED_EQUATIONS) == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
     page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
@@ -82,7 +92,13 @@ def test_search_finds_entropy(site, page):
 def test_the_ledger_is_complete(site):
     rows = list(csv.DictReader((SITE / "claims.csv").read_text("utf-8").splitlines()))
     assert tuple(rows[0]) == COLUMNS and [row["id"] for row in rows] == list(read_claims())
-    assert all(row["verdict"] in VERDICTS and row["reason"] for row in rows)
+    assert COLUMNS[:8] == FIRST_EDITIONS_COLUMNS and all(row["reason"] for row in rows)
+    for row in rows:
+        assert row["verdict"] in ([""] if row["kind"] == "context" else VERDICTS), row
+        if row["kind"] == "experiment" and row["verdict"] not in ("not run", "inconclusive"):
+            assert row["id"] in NOT_RANDOM or int(row["runs"]) >= 5, row
+        if row["low"]:
+            assert float(row["low"]) <= float(row["measured"]) <= float(row["high"]), row
 
 
 @pytest.mark.parametrize("name", [chapter.name for chapter in all_chapters()])
@@ -161,6 +177,9 @@ def test_slides_turn_and_nothing_is_clipped(number, site, page):
     assert not serious_faults(page, "main") and not page.faults
 
 
-def test_no_verdict_has_moved_since_it_was_recorded(site):
-    recorded = json.loads((SOURCES / "tests/released/verdicts.json").read_bytes())
-    assert {e.claim.id: [e.verdict, e.holds] for e in publishing.current_ledger()} == recorded
+def test_no_claim_was_dropped_and_no_certain_verdict_has_moved(site):
+    first = json.loads((SOURCES / "tests/released/verdicts.json").read_bytes())
+    now = {entry.claim.id: entry for entry in publishing.current_ledger()}
+    for name, (verdict, holds) in first.items():
+        if now[name].claim.kind in ("arithmetic", "fact") or name in NOT_RANDOM:
+            assert (now[name].verdict, now[name].holds) == (verdict, holds), name

@@ -6,6 +6,7 @@ import sys
 import nbformat
 import pytest
 
+from xai_lib.locations import SOURCES
 from xai_lib.publish import assignments, exercises
 from xai_lib.publish.chapters import all_chapters, tags
 from xai_lib.publish.lab import without_solutions, write_copies
@@ -52,6 +53,22 @@ def test_every_chapter_is_ready_for_a_class():
         text = chapter.path.read_text("utf-8")
         assert all(part in text for part in ("You will learn", "You need", "## Summary", "quiz("))
     assert sum(len(tagged(chapter.notebook(), "exercise")) for chapter in CHAPTERS) >= 36
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
+def test_a_chapter_numbers_its_equations_and_ends_with_limits_and_reading(chapter):
+    text = "\n".join(c.source for c in chapter.notebook().cells if c.cell_type == "markdown")
+    labels = re.findall(r"\$\$.*?\$\$( \([\w-]+\))?", text, re.DOTALL)
+    assert all(labels) and (labels or chapter.number in (1, 16))
+    closing = text.partition("## Strengths and limits")[2].partition("## Further reading")[2]
+    assert "{cite" in closing.partition("## Summary")[0]
+
+
+def test_every_reference_is_cited_in_a_chapter():
+    text = "".join(chapter.path.read_text("utf-8") for chapter in CHAPTERS)
+    cited = ",".join(re.findall(r"\{cite(?::t)?\}+`([\w,]+)`", text)).split(",")
+    listed = re.findall(r"@\w+\{(\w+),", (SOURCES / "book" / "references.bib").read_text("utf-8"))
+    assert sorted(listed) == sorted(set(cited))
 
 
 @pytest.mark.parametrize(
