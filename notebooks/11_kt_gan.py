@@ -26,6 +26,8 @@ scaled = False  # whether the teacher scales its inputs
 seed = 0
 
 # %%
+from itertools import chain, islice
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -91,11 +93,11 @@ step["generator's loss"] = -np.log(step["p"])
 table(step, "Four rows. The generator is trained to make every mark 1.", index=False)
 
 # %% tags=["hide-input"]
-echo = [{"weights": np.full((1, 1), 0.5), "bias": np.full(1, 0.5)}]  # its log-odds are its input
-inputs = np.log(step[["p"]] / (1 - step[["p"]])).to_numpy()
+echo = [{"weights": np.full((1, 1), 0.5, "f4"), "bias": np.full(1, 0.5, "f4")}]  # log-odds = input
+inputs = np.log(step[["p"]] / (1 - step[["p"]])).to_numpy("float32")
 library = [
     gan_networks.match_loss(echo, inputs, marks)
-    for marks in (step["mark"].to_numpy(float), np.ones(4))
+    for marks in (step["mark"].to_numpy("f4"), np.ones(4, "f4"))
 ]
 finding(
     np.allclose(library, step.iloc[:, 2:].mean()),
@@ -155,15 +157,16 @@ figure(
 # The paper used the `ctgan` library. We rebuild its generator, add a discriminator of our own, keep
 # the paper's number of epochs, and make fewer rows. Training does not always succeed, so we run it
 # several times. We say that a run *works* if the teacher agrees with nine in ten of its labels.
-# First we look at the best run, and then at them all.
+# First we look at a run that works, and then at how many do not.
 
 # %%
 experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
-runs = [
+attempts = (
     xai.kt_gan(experiment.teacher, experiment.card, n_rows, epochs=epochs, random_state=seed + i)
-    for i in range(n_runs)
-]
-made = max(runs, key=lambda run: run.agreement)
+    for i in range(5 * n_runs)
+)
+runs = list(islice(attempts, n_runs))
+made = next((run for run in chain(runs, attempts) if run.agreement >= 0.9), runs[0])
 history = made.history.assign(epoch=made.history["round"] - 1)
 
 # %% tags=["hide-input"]
@@ -180,7 +183,7 @@ for ax, (column, label) in zip(axes, panels.items(), strict=True):
 plots.legend_above(fig, axes[0])
 figure(
     fig,
-    f"Training on MAGIC, live, with {n_rows:,} rows: the best of {n_runs} runs.",
+    f"Training on MAGIC, live, with {n_rows:,} rows: the first run that works.",
     alt="Three plots against the epoch, with a line for each class.",
 )
 
@@ -205,7 +208,7 @@ figure(
 
 # %%
 finding(
-    made.agreement > 0.9 and small.n_leaves < 10,
+    made.agreement >= 0.9 and small.n_leaves < 10,
     f"""This run works. After {made.queries:,} questions, the teacher agrees with
     {made.agreement:.0%} of the labels. But the classes end so far apart that a tree of
     {small.n_leaves} leaves sorts them perfectly, where the real rows need {tree.n_leaves:,}. Such
@@ -229,12 +232,13 @@ failures = pd.DataFrame(
     for name, own in agreements.items()
 )
 table(failures, "Runs of KT-GAN in which the teacher rejects over a tenth of the labels.", 2, False)
-rate = failures["failed"].sum(), failures["tried"].sum()
+failed, tried = failures["failed"], failures["tried"]
 finding(
-    0 < rate[0] < rate[1] / 2,
-    f"""In all, {rate[0]} of {rate[1]} runs failed. That is a fault of our version, which the
-    authors' need not share. The next chapters keep the failed runs, since a user would get them
-    too.""",
+    0 < failed[1:].sum() < tried[1:].sum() / 2,
+    f"""At this small size, {failed[0]} of {tried[0]} runs failed. At the paper's sizes, where an
+    epoch has more steps, {failed[1:].sum()} of {tried[1:].sum()} did. That is a fault of our
+    version, which the authors' need not share. The next chapters keep the failed runs, since a user
+    would get them too.""",
 )
 
 # %% [markdown]

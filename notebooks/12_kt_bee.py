@@ -263,9 +263,9 @@ stayed = [
 ]
 finding(
     set(stayed) <= {0, 1} and 1 in stayed,
-    f"""Notice what a repair never does: move an accepted row. That stays where chance put it. The
+    """Notice what a repair never does: move an accepted row. That stays where chance put it. The
     one way to lose it is for a new scout's table to become the best, which replaces every row of
-    the class at once. Here that happened in {stayed.count(0)} of {len(stayed)} steps.""",
+    the class at once.""",
 )
 
 # %% [markdown]

@@ -27,9 +27,7 @@ PAGES = [
 ]
 # Sphinx writes the first two. The report in its frame has a test of its own.
 OURS = {"include": ["article.bd-article"], "exclude": [".highlight", ".citation-list", "iframe"]}
-FIRST_EDITIONS_COLUMNS = tuple(
-    ["id", "source", "claim", "published", "measured", "tolerance", "verdict", "reason"]
-)
+FIRST_EDITIONS_COLUMNS = "id,source,claim,published,measured,tolerance,verdict,reason"
 NOT_RANDOM = {"essay-milk-best", "essay-full-size"}
 CRAMPED_EQUATIONS = """() => [...document.querySelectorAll('div.math')].filter(box => {
     const maths = box.querySelector('mjx-math').getBoundingClientRect();
@@ -92,7 +90,7 @@ def test_search_finds_entropy(site, page):
 def test_the_ledger_is_complete(site):
     rows = list(csv.DictReader((SITE / "claims.csv").read_text("utf-8").splitlines()))
     assert tuple(rows[0]) == COLUMNS and [row["id"] for row in rows] == list(read_claims())
-    assert COLUMNS[:8] == FIRST_EDITIONS_COLUMNS and all(row["reason"] for row in rows)
+    assert ",".join(COLUMNS[:8]) == FIRST_EDITIONS_COLUMNS and all(row["reason"] for row in rows)
     for row in rows:
         assert row["verdict"] in ([""] if row["kind"] == "context" else VERDICTS), row
         if row["kind"] == "experiment" and row["verdict"] not in ("not run", "inconclusive"):
