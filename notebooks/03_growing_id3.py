@@ -188,9 +188,9 @@ ledger({"essay-full-size": sum(np.count_nonzero(leaf.counts) > 1 for leaf in lea
 #
 # ## Summary
 #
-# ID3 is greedy: it takes the best question now, and never looks back. It grows until no question is
-# left to ask, so it is right about every row that it has seen, unless identical rows have different
-# classes. Whether it is right about *new* rows is a different matter.
+# ID3 is greedy: it takes the best question now, and never looks back. It grows until each group is
+# pure or no question can part it, so it is right about every row that it has seen, unless identical
+# rows have different classes. Whether it is right about *new* rows is a different matter.
 
 # %%
 quiz(

@@ -7,12 +7,12 @@
 #
 # CART, for *classification and regression trees*, came from statistics {cite}`breiman1984`, at
 # about the time that ID3 came from artificial intelligence. ID3's line went on to C4.5
-# {cite}`quinlan1993`, which added thresholds, missing values, pruning and the gain ratio. C5.0, its
-# successor, added boosting and costs for errors {cite}`kuhn2013`.
+# {cite}`quinlan1993`, which brought thresholds, missing values, pruning and the gain ratio together
+# in one program. C5.0, its successor, added boosting and costs for errors {cite}`kuhn2013`.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** what really separates the two learners, how to compare them fairly, two ways in
-# which a tree can fool itself, and a cure for each.
+# which a tree can fool itself, and a remedy for each.
 #
 # **You need** [ID3](03_growing_id3.ipynb).
 
@@ -43,10 +43,10 @@ X, y = xai.load_dataset("zoo")
 #
 # The essay names one difference: ID3 uses entropy and CART uses Gini. There is a second. ID3 makes
 # a branch for every answer, while CART only asks yes-or-no questions such as *legs ≤ 2?* For a
-# feature $j$ and a threshold $t$, let $L$ be the rows with $x_j \le t$ and $R$ the others. With $G$
-# for the Gini impurity of {eq}`gini`, CART chooses
+# feature $j$ and a threshold $t$, let $S_\le$ be the rows with $x_j \le t$, and $S_>$ the others.
+# With $G$ for the Gini impurity of {eq}`gini`, CART chooses
 #
-# $$\min_{j,\,t} \; |L|\,G(L) + |R|\,G(R)$$ (cart)
+# $$\min_{j,\,t} \; |S_\le|\,G(S_\le) + |S_>|\,G(S_>)$$ (cart)
 #
 # Two differences make four combinations, so let us try them all.
 
@@ -114,9 +114,9 @@ table(scores.apply(mean_and_spread).to_frame("accuracy").T, "Mean ± standard de
 gap = scores["ID3"] - scores["CART, Gini"]
 finding(
     abs(gap.mean()) < gap.std(),
-    f"""ID3 less CART is {points(gap.mean())} points on average, and that gap varies by
-    {100 * gap.std():.1f} points from part to part. One animal is worth {400 / len(X):.0f} points in
-    a part, so this zoo is too small to name a winner.""",
+    f"""ID3's accuracy minus CART's is {points(gap.mean())} percentage points on average, and that
+    gap varies by {100 * gap.std():.1f} points from part to part. One animal is worth
+    {400 / len(X):.0f} points in a part, so this zoo is too small to name a winner.""",
 )
 
 # %% [markdown]
@@ -278,15 +278,15 @@ ledger(
 #
 # ## Further reading
 #
-# {cite:t}`hastie2009` derive CART in a few pages. {cite:t}`white1994` measure the bias of gain
-# towards many answers, and {cite:t}`quinlan1996` corrects a like bias towards numbers.
+# {cite:t}`hastie2009` derive CART in a few pages. {cite:t}`white1994` measure how both gain and the
+# gain ratio favour many answers, and {cite:t}`quinlan1996` corrects a like bias towards numbers.
 # {cite:t}`dietterich1998` explains why folds that share training rows make differences look surer
 # than they are.
 #
 # ## Summary
 #
 # ID3 and CART differ less in how they score a question than in which questions they may ask. Many
-# answers flatter a question, and depth flatters a tree. The gain ratio cures the first fault, and
+# answers flatter a question, and depth flatters a tree. The gain ratio lessens the first fault, and
 # pruning the second.
 
 # %%

@@ -113,7 +113,8 @@ shared = unpruned(tests, health)
 #
 # $$w_b = \frac{n_{bc}}{n_c}$$ (shared-row)
 #
-# where $n_c$ rows of that class have a known value, and $n_{bc}$ of those took $b$.
+# where $n_c$ of the node's rows of that class have a known value, and $n_{bc}$ of those took $b$.
+# While the test is being chosen, a row whose value is unknown adds nothing to its gain.
 
 # %%
 figure(shared, "A row may be divided between branches, which is why counts can be fractions.")
@@ -181,9 +182,10 @@ figure(basket, "No small fruit was yellow, so that case gets a NULL leaf.")
 
 # %% [markdown]
 # Its answer comes from *naive Bayes*, which looks at each condition of the path separately, in the
-# whole table. Of the $n_c$ rows of class $c$, let $n_{ic}$ meet condition $i$. Then
+# whole table. Let the whole table have $M_c$ rows of class $c$. For each feature $j$ on the path,
+# $M_{jc}$ of them have a known value, and $m_{jc}$ meet the path's conditions on it. Then
 #
-# $$P(c) \propto (n_c + 1) \prod_i \frac{n_{ic} + 1}{n_c + 2}$$ (naive-bayes)
+# $$P(c) \propto (M_c + 1) \prod_j \frac{m_{jc} + 1}{M_{jc} + 2}$$ (naive-bayes)
 #
 # where $\propto$ means that the values are scaled to add up to 1. The added ones are Laplace's
 # rule, which keeps a product from being zero. Here the conditions are *small* and *yellow*.
@@ -211,8 +213,9 @@ finding(
 # ## On two tables from Ljubljana
 #
 # The notes that come with these tables give ASSISTANT-86's accuracy on them. We use our defaults:
-# free thresholds, a least gain, and pruning afterwards. *Balanced* accuracy gives each class the
-# same weight, so always naming the commonest one earns little.
+# free thresholds, a least gain of 0.05 bits, and pruning afterwards. We chose that gain on other
+# splits of these same tables, so our scores are a little optimistic. *Balanced* accuracy gives each
+# class the same weight, so always naming the commonest one earns little.
 
 # %%
 learners = {
@@ -293,9 +296,9 @@ ledger(
 #
 # ## Summary
 #
-# ASSISTANT keeps ID3's greedy recursion and its measure. It asks only yes-or-no questions, divides
-# a row whose value is unknown, cuts back what the data cannot support, and marks the places where
-# it had no data at all.
+# ASSISTANT keeps ID3's greedy recursion and its measure. It parts the values that it has seen in
+# two, divides a row whose value is unknown, cuts back what the data cannot support, and marks the
+# places where it had no data at all.
 
 # %%
 quiz(

@@ -141,10 +141,10 @@ finding(
 # %% [markdown]
 # ## Does the saving carry over?
 #
-# One substitute could mislead, so we try all four. Recall from chapter 6 that the network learns
-# most on Wisconsin, and next to nothing on Cleveland. One table is synthetic: it has the paper's 14
-# numbers and 16 flags, and a short rule that we planted, with a little noise. We also try the other
-# reading, in which the paper did prune.
+# One substitute could mislead, so we try Cleveland, lymphography, Wisconsin and one more. Recall
+# from chapter 6 that the network learns most on Wisconsin, and next to nothing on Cleveland. The
+# fourth table is synthetic: it has the paper's 14 numbers and 16 flags, and a short rule that we
+# planted, with a little noise. We also try the other reading, in which the paper did prune.
 
 # %%
 sizes = {"the paper": printed} | {name: neurons.tree_sizes(own) for name, own in made.items()}

@@ -125,7 +125,7 @@ gaps = fidelity[["majority", "examples, same size", "relabelled"]].rsub(fidelity
 mean, margin = gaps.groupby("data").mean(), gaps.groupby("data").agg(half_width)
 table(
     mean.map(points) + " ± " + (100 * margin).map("{:.1f}".format),
-    "The fidelity of the tree from neurons less that of each rival, in points. Substitute data.",
+    "The fidelity of the tree from neurons minus that of each rival, in points. Substitute data.",
 )
 
 # %%

@@ -119,7 +119,8 @@ finding(
 #
 # $$p = \frac{1}{1 + e^{-(w \cdot h_L + b)}}$$ (sigmoid)
 #
-# Training lowers the **cross-entropy** over the $N$ rows, whose labels $y_i$ are 0 or 1:
+# With more classes, the softmax of {eq}`softmax` takes its place. Training lowers the
+# **cross-entropy** over the $N$ rows, whose labels $y_i$ are 0 or 1:
 #
 # $$\begin{aligned}
 # -\frac1N \sum_i \bigl[ & \, y_i \log p_i \\
@@ -149,9 +150,9 @@ table(
 # %% [markdown]
 # ## How a network dies
 #
-# If a ReLU is zero for every row, no gradient flows back through it and it never recovers.
-# Everything must pass through the last two units. Let us work them out by {eq}`relu-layer`, in the
-# best network and in the worst.
+# If a ReLU is zero for every row, no gradient flows back through it. If that befalls a whole layer,
+# nothing before it can learn, and the network never recovers. Everything must pass through the last
+# two units. Let us work them out by {eq}`relu-layer`, in the best network and in the worst.
 
 
 # %%
@@ -268,10 +269,10 @@ ledger(paper_tables.table_1_claims(cells), folded="Every cell of Table 1")
 # %% [markdown]
 # ## Strengths and limits
 #
-# The paper's preparation is simple and can be followed exactly, and balanced classes make 0.5 a
-# plain baseline. But a layer of two units is fragile, and raw units slow the training. A network is
-# also not always the strongest model of a table, so we explain it because it is there, and not
-# because it is best.
+# The paper's preparation is simple and can be followed exactly, and with $k$ balanced classes the
+# baseline is simply $1/k$. But a layer of two units is fragile, and raw units slow the training. A
+# network is also not always the strongest model of a table, so we explain it because it is there,
+# and not because it is best.
 #
 # ## Further reading
 #
@@ -280,8 +281,8 @@ ledger(paper_tables.table_1_claims(cells), folded="Every cell of Table 1")
 #
 # ## Summary
 #
-# The teachers are small networks with a narrow neck. They do better with scaled inputs, and now and
-# then one dies. A mean over folds hides that, so look at the folds.
+# The teachers are small networks with a bottleneck of two units. They do better with scaled inputs,
+# and now and then one dies. A mean over folds hides that, so look at the folds.
 
 # %%
 quiz(

@@ -51,7 +51,7 @@ figure(
                 "Mark 1 if that is the wanted class, or else 0",
             ],
             "Learn": [
-                "The discriminator learns to foresee the marks",
+                "The discriminator learns to predict the marks",
                 "The generator learns to please it",
                 "The generator makes a new table",
             ],
@@ -66,9 +66,9 @@ figure(
 # %% [markdown]
 # ## One step by hand
 #
-# Write $f$ for the teacher, and $c$ for the wanted class. A row $x_i$ gets the mark $y_i = 1$ if
-# $f(x_i) = c$, and otherwise 0. The paper's equation 1 is the cross-entropy of {eq}`cross-entropy`
-# over $N$ rows:
+# Write $f$ for the teacher, and $c$ for the wanted class. A row $x_i$ gets a binary target, which
+# we call its *mark*: $y_i = 1$ if $f(x_i) = c$, and otherwise 0. The paper's equation 1 is the
+# cross-entropy of {eq}`cross-entropy` over $N$ rows:
 #
 # $$\begin{aligned}
 # L_D = -\frac1N \sum_i \bigl[ & \, y_i \log p_i \\
@@ -77,14 +77,15 @@ figure(
 #
 # where $p_i$ is the chance of a 1. The paper does not say where $p_i$ comes from, and a mark alone
 # has no gradient. We read it as the output of a discriminator, $p_i = D(x_i)$, which learns to
-# foresee the marks.
+# predict the marks.
 #
 # The generator $G$ turns a vector of random noise $z_i$ into a row. It wants every mark to be 1, so
 # its loss is the same with all $y_i = 1$:
 #
 # $$L_G = -\frac1N \sum_i \log D(G(z_i))$$ (generator-loss)
 #
-# Each step of training moves $D$ to lower $L_D$, and then $G$ to lower $L_G$.
+# Each step of training moves $D$ to lower $L_D$, and then $G$ to lower $L_G$. The rows that $D$
+# learns from are the generator's latest table and the first, random one.
 
 # %%
 step = pd.DataFrame({"mark": [1, 1, 0, 0], "p": [0.9, 0.5, 0.5, 0.2]})
@@ -218,9 +219,10 @@ finding(
 # %% [markdown]
 # ## How often does it fail?
 #
-# A generator can settle where the teacher never gives its class. Every mark is then 0, and it has
-# no success to learn from. Beside our live runs we set the **recorded runs** of [the
-# sweep](../docs/sweep.md), on MAGIC at the paper's sizes, with a new teacher for each seed.
+# A generator can settle where the teacher never gives its class. Every mark in its own table is
+# then 0, and nothing near its rows shows it the way out. Beside our live runs we set the **recorded
+# runs** of [the sweep](../docs/sweep.md), on MAGIC at the paper's sizes, with a new teacher for
+# each seed.
 
 # %% tags=["hide-input"]
 on_record = recorded.results().query("dataset == 'magic' and method == 'kt_gan'")

@@ -74,14 +74,14 @@ figure(
 # KT-Bee makes one class at a time. The teacher *accepts* a row if it gives it that class. Here are
 # the paper's equations 2 to 8, in the order of one round.
 #
-# Each scout $j$ draws a table of $N$ random rows. Let $m_i$ be 1 if row $i$ is accepted and 0 if
-# not. The table's loss (its equation 2) is the cross-entropy of {eq}`cross-entropy` with every
+# Each scout $j$ draws a table of $N$ random rows. Let $m_{ji}$ be 1 if its row $i$ is accepted and
+# 0 if not. The table's loss (its equation 2) is the cross-entropy of {eq}`cross-entropy` with every
 # label 1:
 #
-# $$L_j = -\frac1N \sum_i \log m_i$$ (bee-loss)
+# $$L_j = -\frac1N \sum_i \log m_{ji}$$ (bee-loss)
 #
-# The logarithm of 0 is not a number. As scikit-learn does, we put *machine epsilon*, $2^{-52}$, in
-# place of 0: the gap between 1 and the next number that a computer can store. Its logarithm is
+# The logarithm of 0 is minus infinity. As scikit-learn does, we put *machine epsilon*, $2^{-52}$,
+# in place of 0: the gap between 1 and the next number that a computer can store. Its logarithm is
 # −36.04. So the loss is 36.04 times the share of rejected rows.
 #
 # The table's fitness (equation 3), and the chance that a follower picks it (equation 4), are
@@ -96,13 +96,16 @@ figure(
 # For each rejected row $x$ it finds the $k$ nearest accepted rows $x'$, by the distance (equation
 # 8)
 #
-# $$d(x, x') = \sqrt{\textstyle\sum_r (x_r - x'_r)^2}$$ (bee-distance)
+# $$d(x, x') = \sqrt{\textstyle\sum_l (x_l - x'_l)^2}$$ (bee-distance)
 #
-# It fits a regression of feature $r$ on the others to those $k$ rows, and gives $x$ the fitted
-# value. The teacher marks the new table, and the change in fitness (equation 5) goes to the
-# feature's weight (equation 6):
+# where $l$ runs over all the features. It fits a regression of feature $r$ on the others to those
+# $k$ rows, and gives $x$ the fitted value. The teacher marks the new table, and the change in
+# fitness (equation 5) goes to the feature's weight (equation 6):
 #
 # $$w_r \leftarrow \max(0, \; w_r + F_\text{new} - F_\text{old})$$ (bee-weight)
+#
+# $F_\text{old}$ is the fitness of the table that the follower took. Rounds go on until a table has
+# no rejected row, or for a set number of iterations, and the best table found is the result.
 #
 # ## One round by hand
 #
@@ -158,9 +161,10 @@ finding(
 # %% [markdown]
 # ## The algorithm
 #
-# Here is the whole search for one class, in a square from 0 to 10. It leaves out one step of the
-# paper's: in later rounds, a follower may start from the best table so far (*copying*). The library
-# has that, takes any bounds, and never asks the teacher twice about one row.
+# Here is the whole search for one class, in a square from 0 to 10. To stay short, it never stops
+# early, and leaves out one step of the paper's: in later rounds, a follower may start from the best
+# table so far (*copying*). The library has both, takes any bounds, and asks the teacher only about
+# the rows that a repair has changed.
 
 
 # %%
@@ -312,8 +316,8 @@ finding(
     the label that it was made for, and the teacher agrees with {made.agreement:.0%} of them.""",
 )
 say(f"""It is also costly. Followed literally, the procedure asks the teacher about
-    {made.history["rows_in_paper"].sum():,} rows. Ours never asks again about a row that did not
-    change, and needs {made.queries:,}.""")
+    {made.history["rows_in_paper"].sum():,} rows. Ours asks only about the rows that a repair
+    changes, and needs {made.queries:,}.""")
 
 # %% [markdown]
 # ## Strengths and limits

@@ -6,7 +6,7 @@
 # answers begin, so we measure them afresh, and compare with what the abstract reports.
 
 # %% [markdown] tags=["aims"]
-# **You will learn** five ways to judge a **surrogate**, and why each needs a control beside it.
+# **You will learn** six ways to judge a **surrogate**, and why each needs a control beside it.
 #
 # **You need** [fidelity](09_is_the_tree_true.ipynb) and [Table
 # 4](13_trees_from_synthetic_rows.ipynb).
@@ -245,14 +245,15 @@ finding(
 # %% [markdown]
 # ## The same features?
 #
-# **SHAP values** {cite}`lundberg2017` rank a model's features by how much they move its answers;
-# chapter 20 builds them. The abstract reports a top-ten similarity, whose formula we lack. Let $A$
-# be a tree's top ten, and $B$ that of the tree from true labels. We take
+# **SHAP values** {cite}`lundberg2017` say how much each feature moves a model's answer; chapter 20
+# builds them. Their mean size ranks the features. The abstract reports a top-ten similarity, whose
+# formula we lack. Let $A$ be a tree's top ten, and $B$ that of the tree from true labels. We take
 #
 # $$\mathrm{similarity} = \frac{|A \cap B|}{10}$$ (top-ten)
 #
-# Both lists come from the exact method for trees {cite}`lundberg2020`. With $d$ features, two
-# random lists already share $10/d$. MAGIC has only ten, so there any two lists share all.
+# Where features tie, as most do at zero in a tiny tree, we average over all ways to break the ties.
+# Both lists come from TreeSHAP, a quick method for trees {cite}`lundberg2020`. With $d$ features,
+# two random lists already share $10/d$. MAGIC has only ten, so there any two lists share all.
 
 # %%
 top_ten = by_method(cells, "top10_real")[["KT-Bee", "KT-GAN", "uniform"]]
@@ -284,7 +285,7 @@ finding(
 #
 # $$\rho = 1 - \frac{6 \sum_j \delta_j^2}{d\,(d^2 - 1)}$$ (spearman)
 #
-# It is 1 for the same order, and chance gives 0. The exact method works only for trees, and
+# It is 1 for the same order, and chance gives 0. TreeSHAP works only for trees, and as we ran it,
 # measures each against its own training rows. So here every model, tree or network, gets one kind
 # of SHAP: sampled orders of the features, on the same real rows.
 
@@ -435,7 +436,7 @@ ledger(
 #
 # The paper poses a problem that matters, and proposes the right test for it. In our runs its
 # methods learn about as much as uniform rows do, which is little about what the teacher says on
-# real rows. The obstacle is not the search. It is that bounds do not say where the data is.
+# real rows. The obstacle is that bounds and a network's classes do not say where the data is.
 
 # %%
 quiz(

@@ -76,7 +76,7 @@ finding(
 )
 
 # %% [markdown]
-# ## A ladder of knowledge
+# ## Three levels of access
 #
 # What can be done depends on what the data's owner will hand over.
 #
@@ -108,19 +108,20 @@ finding(
 # shows extremes and rare categories, so read it before you send it.
 #
 # A **copula** turns such a summary back into rows. Sklar showed that any distribution splits into
-# the spread of each column and a rule that ties their ranks together {cite}`sklar1959`. The
-# *Gaussian* copula takes that rule from the bell curve. Draw a vector $z$ of standard normal
-# numbers with the correlation matrix $\Sigma$:
+# each column's own, or *marginal*, distribution and the dependence between them {cite}`sklar1959`.
+# The *Gaussian* copula takes the dependence from a multivariate normal distribution. Draw a vector
+# $z$ of standard normal numbers with the correlation matrix $\Sigma$:
 #
 # $$z \sim \mathcal N(0, \Sigma)$$ (copula-normals)
 #
-# Then turn each into a rank between 0 and 1, and the rank into a value:
+# Then turn each into a probability, and that into a value:
 #
 # $$x_j = F_j^{-1}\bigl(\Phi(z_j)\bigr)$$ (copula)
 #
-# $\Phi(z)$ is the chance that a standard normal number is below $z$, and $F_j^{-1}(u)$ is feature
-# $j$'s quantile at the rank $u$. By hand: $z_j = 0$ has the rank a half, so it becomes the median.
-# To estimate $\Sigma$, go the other way, from each real value's rank to a normal number.
+# $\Phi(z)$ is the chance that a standard normal number is below $z$, and $F_j^{-1}(p)$ is the value
+# below which feature $j$ has the share $p$ of its rows. By hand: $z_j = 0$ gives $p = \tfrac12$, so
+# it becomes the median. To estimate $\Sigma$, go the other way, from each real value's rank to a
+# normal number.
 
 
 # %%
@@ -145,8 +146,15 @@ finding(
 )
 
 # %% [markdown]
-# *The rows.* They are the best questions of all, but there are seldom enough. So we add copies in
-# which each value is swapped for one of nearby rank. The teacher labels them for free.
+# *The rows.* They are the best questions of all, but there are seldom enough. So we add perturbed
+# *copies*, a kind of data augmentation. Turn a real row's ranks within its cluster into normal
+# numbers $z$, as above, and mix in some noise $\varepsilon \sim \mathcal N(0, \Sigma)$:
+#
+# $$z' = \sqrt{1 - \tau^2} \; z + \tau \, \varepsilon$$ (perturbed-copy)
+#
+# Then {eq}`copula` turns $z'$ back into values that really occur. With $\tau = 0$ the copy is the
+# row itself, and with $\tau = 1$ it is a draw from the copula. Each copy gets its own $\tau$,
+# between 0.1 and 0.5. It needs no true label, only one query.
 
 # %%
 card = xai.DataCard.from_data(real, seed)
@@ -181,14 +189,15 @@ figure(
 # %% [markdown]
 # ## Probing the model
 #
-# With bounds alone there is one more witness: the model has seen the data. A model made of trees
-# changes its probabilities only at its thresholds, and every threshold lies between two real
-# values. So we can *probe for its thresholds*. Walk along one feature and note where the output
-# steps; where the steps crowd, so did the data.
+# With bounds alone there is one more source of information: the model has seen the data. A model
+# made of trees changes its probabilities only at its thresholds, and every threshold lies between
+# two real values. So we can *probe for its thresholds*. Walk along one feature and note where the
+# output steps; where the steps crowd, so did the data.
 #
 # A network has no steps. But it grows absurdly sure of itself far from its data, so we keep the
 # rows that it is least sure of, recombine their values, and repeat. Active learning calls such a
-# choice *least-confidence sampling*.
+# choice *least-confidence sampling*. Either way we end with a pool of likely values for each
+# column. A new row draws each column from its pool independently, so no correlation is recovered.
 
 
 # %%
@@ -234,7 +243,7 @@ finding(
 )
 
 # %% [markdown]
-# ## Climbing the ladder
+# ## What each level gives
 #
 # `explain` takes any of the three. Each result reports its own **fidelity**, on rows that it held
 # back. Without real rows those are synthetic, and it says so; from bounds, they are also balanced

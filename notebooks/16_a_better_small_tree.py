@@ -9,7 +9,8 @@
 # {cite}`bertsimas2017` or by a search that rules out whole families of trees at once
 # {cite}`lin2020,contree2025`. That gives a guarantee, at a cost that grows steeply with the depth.
 # The other improves a given tree one node at a time, as *tree alternating optimisation*, or TAO,
-# does {cite}`tao2018`. It is quick and promises nothing. Ours is of the second school.
+# does {cite}`tao2018`. It is quick and never raises the training loss, but may stop at a local
+# optimum. Ours is of the second school.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** where greedy growth goes wrong, how to search under a **leaf budget**, and how
@@ -75,12 +76,13 @@ finding(
 #
 # *Prune exactly.* Grow a tree that is far too large, and keep the best part that the budget allows.
 # For each node, work out the fewest errors with one leaf, two leaves, and so on. A parent's list
-# follows from its children's, by trying each way to share the leaves between them.
+# follows from its children's, by trying each way to share the leaves between them. This is dynamic
+# programming.
 #
 # *Polish.* A question was chosen before the subtrees below it existed. Now that they do, choose it
-# again {cite}`tao2018`. Send each row down both subtrees, and note its loss in each: 1 if the
-# subtree gets it wrong, and 0 if right. A row that loses the same either way has no say. The best
-# question sends as many as it can of the others to the subtree that gets them right.
+# again: this is the **TAO** step. Send each row down both subtrees, and note its loss in each: 1 if
+# the subtree gets it wrong, and 0 if right. A row that loses the same either way has no say. The
+# best question sends as many as it can of the others to the subtree that gets them right.
 
 # %%
 show_source(Search.polish)
@@ -92,7 +94,8 @@ show_source(Search.polish)
 # ## What each ingredient adds
 #
 # Our teachers are networks with layers of 64, 32 and 16 units, trained on four fifths of MAGIC. The
-# last fifth judges the trees. Each line below keeps the ingredients of those above it.
+# last fifth judges the trees. In this *ablation*, each line keeps the ingredients of those above
+# it.
 
 
 # %%

@@ -8,7 +8,7 @@
 # %% [markdown] tags=["aims"]
 # **You will learn** how to compare explainers fairly, and which one to use with what you have.
 #
-# **You need** [the ladder](15_where_the_data_is.ipynb) from bounds to rows.
+# **You need** [the three levels of access](15_where_the_data_is.ipynb): bounds, a card and rows.
 
 # %% tags=["parameters"]
 live_method = "explain_card"  # one cell of the bench is run again on this page
@@ -222,9 +222,9 @@ finding(
 # ## Strengths and limits
 #
 # Every method meets the same teachers, rows and leaf budget, and two tables were kept out of our
-# own method's development. But we built both the bench and one of its entrants. The rivals ran with
-# their defaults or on a clock, KT-Bee with a small hive, and eight tables are a small sample of all
-# tables.
+# own method's development, but for [one setting](../readings.md#our-own-method). But we built both
+# the bench and one of its entrants. The rivals ran with their defaults or on a clock, KT-Bee with a
+# small hive, and eight tables are a small sample of all tables.
 #
 # ## Further reading
 #
@@ -233,9 +233,9 @@ finding(
 #
 # ## Summary
 #
-# What a method may see matters more than how clever it is. With rows or a card, search for the
-# tree. If you need an answer in a blink, CART on the teacher's labels is not far behind. With
-# bounds alone, treat any tree as a guess until real rows have checked it.
+# The largest step is from bounds to a card. With rows or a card, search for the tree. If you need
+# an answer in a blink, CART on the teacher's labels is not far behind. With bounds alone, treat any
+# tree as a guess until real rows have checked it.
 
 # %%
 quiz(

@@ -6,8 +6,8 @@
 # what a well-meaning lender might do, and watch it hide.
 
 # %% [markdown] tags=["aims"]
-# **You will learn** to find a shortcut in a tree, to confirm it on the model, and why a tree that
-# shows no bias proves nothing.
+# **You will learn** to find a protected attribute in a tree, to confirm it on the model, and why a
+# tree that shows no bias proves nothing.
 #
 # **You need** [`explain`](15_where_the_data_is.ipynb).
 
@@ -106,7 +106,7 @@ finding(
 finding(
     flip_effect(biased, new) > 0.1,
     f"""Being called A in place of B changes approvals by {points(flip_effect(biased, new), 0)}
-    points. The shortcut is real.""",
+    points. The network does use the group.""",
 )
 
 # %% [markdown]

@@ -60,8 +60,9 @@ def gamma(rows):
 #
 # $$\sum_i \pi_i \, \bigl( f(z_i) - g(z_i) \bigr)^2 + \Omega(g)$$ (lime)
 #
-# The $z_i$ are the scattered rows. Their weights $\pi_i$ fall with the distance $D$ from the case,
-# over a width $\sigma$:
+# The $z_i$ are the scattered rows. We move each feature from the case by a normal random step,
+# whose standard deviation is $\sigma$ times the feature's own. The weights $\pi_i$ fall with the
+# distance $D$ from the case, over the same width $\sigma$:
 #
 # $$\pi_i = e^{-D(x, z_i)^2 / \sigma^2}$$ (lime-weights)
 #
@@ -88,7 +89,8 @@ finding(
 # %% [markdown]
 # ## Shapley values: a fair share
 #
-# Suppose that we learn the features one at a time. Each moves our expectation of the model's
+# Suppose that we learn the features one at a time. Those that we do not know yet are filled in from
+# a fixed set of real rows, the *background*. Each feature that we learn moves the model's mean
 # output. How far depends on what we knew already, so a feature's Shapley value is its move averaged
 # over every order. Used on a model's features, they are also called **SHAP values**
 # {cite}`lundberg2017`. The idea is from game theory, where it shares out what a coalition of
@@ -104,8 +106,8 @@ finding(
 # $$\phi_j = \sum_{S \not\ni j} \frac{v(S \cup \{j\}) - v(S)}{d \binom{d-1}{|S|}}$$ (shapley)
 #
 # The sum is over the subsets $S$ of the other features. Shapley proved that this is the only way to
-# share that obeys four axioms. The first is *efficiency*: the shares add up to the whole move, from
-# knowing no feature to knowing them all.
+# share that obeys his axioms, now usually stated as four. The first is *efficiency*: the shares add
+# up to the whole move, from knowing no feature to knowing them all.
 #
 # $$\sum_j \phi_j = v(\text{all}) - v(\emptyset)$$ (efficiency)
 #

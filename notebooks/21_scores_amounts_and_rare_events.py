@@ -1,10 +1,10 @@
 # %% [markdown]
 # # Scores, amounts and rare events
 #
-# So far a tree has copied a model's class, and every row has counted the same. Many models are not
-# used like that. One predicts an amount. Another gives a score, which someone cuts at a level of
-# their own. A third exists to catch one case in fifty. What should the tree copy then, and how do
-# we tell whether it has?
+# So far a tree has copied a model's class, and we have judged it by plain agreement. Many models
+# are not used like that. One predicts an amount. Another gives a score, which someone cuts at a
+# level of their own. A third exists to catch one case in fifty. What should the tree copy then, and
+# how do we tell whether it has?
 
 # %% [markdown] tags=["aims"]
 # **You will learn** to explain a number or a probability and judge it by **R²**, to explain a rare
@@ -177,8 +177,8 @@ table(
 leads = [(runs["explain"] - runs["scikit-learn"]).mean() for runs in both.values()]
 finding(
     leads[1] > 0 and leads[0] > -0.02,
-    f"""`explain` less scikit-learn is {leads[1]:+.3f} on MAGIC, and {leads[0]:+.3f} on diabetes,
-    whose few test rows make it noisy. The lead mixes a better search with more rows, since
+    f"""The lead of `explain` is {leads[1]:+.3f} on MAGIC, and {leads[0]:+.3f} on diabetes,
+    whose few test rows make it noisy. It mixes a better search with more rows, since
     `explain` also asks the network about copies of them.""",
 )
 
@@ -231,8 +231,9 @@ finding(
         precision_recall_f1(*flags),
         [on_new_events.precision, on_new_events.recall, on_new_events.f1],
     ),
-    f"""Our own few lines give the same figures. Their intervals are wide, because they rest on the
-    {flags[0].sum()} rows that the model flags, and not on all {len(new_events):,}.""",
+    f"""Our own few lines give the same figures. Their intervals are wide, because of all
+    {len(new_events):,} rows, precision rests on the {flags[1].sum()} that the tree flags, and
+    recall on the {flags[0].sum()} that the model does.""",
 )
 
 # %% [markdown]
@@ -243,9 +244,10 @@ finding(
 #
 # $$w = \frac{2 - F_1}{F_1}$$ (focus-weight)
 #
-# times as much as another. `explain` takes $F_1$ from a quick first tree. You can also choose $w$
-# yourself, with `class_weight`. Below, scikit-learn's tree is fitted to the same flags, both plain
-# and with its "balanced" weights. We add the mistake of forgetting the cut-off.
+# times as much as another. `explain` takes $F_1$ from a quick first tree, and keeps $w$ below 10.
+# You can also choose $w$ yourself, with `class_weight`. Below, scikit-learn's tree is fitted to the
+# same flags, both plain and with its "balanced" weights. We add the mistake of forgetting the
+# cut-off.
 
 
 # %%
