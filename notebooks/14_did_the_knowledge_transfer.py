@@ -302,12 +302,15 @@ rho = ranks[list(titles.values())].mean()
 swapped = importance.rank_correlation(pd.Series([1, 2, 3, 4]), pd.Series([2, 1, 3, 4]))
 finding(
     np.isclose(swapped, 1 - 6 * 2 / (4 * 15))
-    and (rho["relabelled"] > rho[["KT-Bee", "KT-GAN"]].max(axis=1)).all(),
-    f"""With the unscaled teacher, KT-Bee's tree reaches {rho.loc["unscaled", "KT-Bee"]:.2f} and the
-    tree from true labels {rho.loc["unscaled", "true labels"]:.2f}. With the scaled one they reach
-    {rho.loc["scaled", "KT-Bee"]:.2f} and {rho.loc["scaled", "true labels"]:.2f}. So KT-Bee's rows
-    do carry something of what the teacher attends to. With either teacher, the relabelled tree
-    follows its ranking more closely.""",
+    and rho.loc["unscaled", "KT-Bee"] > rho.loc["unscaled", "true labels"]
+    and rho.loc["scaled", "KT-Bee"] < rho.loc["scaled", "true labels"]
+    and (rho["relabelled"] > rho["KT-Bee"]).all(),
+    f"""With the unscaled teacher, the paper has a point: KT-Bee's tree reaches
+    {rho.loc["unscaled", "KT-Bee"]:.2f}, and the tree from true labels only
+    {rho.loc["unscaled", "true labels"]:.2f}. With the scaled teacher the order reverses, to
+    {rho.loc["scaled", "KT-Bee"]:.2f} against {rho.loc["scaled", "true labels"]:.2f}. KT-Bee's
+    figures also vary widely between seeds. With either teacher, the relabelled tree follows the
+    ranking more closely than KT-Bee's does.""",
 )
 
 # %% [markdown]
