@@ -212,8 +212,8 @@ finding(
 # $$R_\alpha(T) = R(T) + \alpha\,|T|$$ (cost-complexity)
 #
 # The original takes the training error for $R$; we follow scikit-learn. By hand: a node with a
-# tenth of the rows has a Gini of 0.5, and its test makes two pure leaves. As a leaf it costs $0.05
-# + \alpha$, and as a test $2\alpha$. So the test stays while $\alpha < 0.05$.
+# tenth of the rows has a Gini of 0.5, and its test makes two pure leaves. As a leaf it costs
+# $0.05+\alpha$, and as a test $2\alpha$. So the test stays while $\alpha < 0.05$.
 #
 # The cost is a sum over leaves, so each node can decide for itself once its children have.
 

@@ -114,17 +114,18 @@ finding(
 #
 # $$h_l = \max(0, \; W_l \, h_{l-1} + b_l)$$ (relu-layer)
 #
-# A unit that does this is a *rectified linear unit*, or **ReLU** {cite}`nair2010`. After the last
-# layer, $L$, the weights $w$ and a bias $b$ give the probability of the second of two classes:
+# A unit that does this is a *rectified linear unit*, or **ReLU** {cite}`nair2010`. From the last
+# layer's values $h$, the weights $w$ and a bias $b$ give the probability of the second of two
+# classes:
 #
-# $$p = \frac{1}{1 + e^{-(w \cdot h_L + b)}}$$ (sigmoid)
+# $$p = \frac{1}{1 + e^{-(w \cdot h + b)}}$$ (sigmoid)
 #
 # With more classes, the softmax of {eq}`softmax` takes its place. Training lowers the
 # **cross-entropy** over the $N$ rows, whose labels $y_i$ are 0 or 1:
 #
 # $$\begin{aligned}
-# -\frac1N \sum_i \bigl[ & \, y_i \log p_i \\
-# & + (1 - y_i) \log (1 - p_i) \bigr]
+# L &= -\frac1N \sum_i \bigl[ \, y_i \log p_i \\
+# &\quad + (1 - y_i) \log (1 - p_i) \bigr]
 # \end{aligned}$$ (cross-entropy)
 #
 # Back-propagation {cite}`rumelhart1986` finds its gradient, and the Adam rule {cite}`kingma2015`

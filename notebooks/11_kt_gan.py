@@ -71,8 +71,8 @@ figure(
 # cross-entropy of {eq}`cross-entropy` over $N$ rows:
 #
 # $$\begin{aligned}
-# L_D = -\frac1N \sum_i \bigl[ & \, y_i \log p_i \\
-# & + (1 - y_i) \log (1 - p_i) \bigr]
+# L_D &= -\frac1N \sum_i \bigl[ \, y_i \log p_i \\
+# &\quad + (1 - y_i) \log (1 - p_i) \bigr]
 # \end{aligned}$$ (discriminator-loss)
 #
 # where $p_i$ is the chance of a 1. The paper does not say where $p_i$ comes from, and a mark alone

@@ -36,7 +36,15 @@ from xai_lib.publish.page import (
 from xai_lib.show import colours, plots
 from xai_lib.studies import recorded, toy
 from xai_lib.studies.claims import Measurement
-from xai_lib.studies.paper_tables import METHOD_TITLES, TITLES, by_method, by_seed, pooled, printed
+from xai_lib.studies.paper_tables import (
+    METHOD_TITLES,
+    TITLES,
+    by_method,
+    by_seed,
+    finished_seeds,
+    pooled,
+    printed,
+)
 from xai_lib.studies.shared import shared_experiment
 from xai_lib.studies.transfer import (
     ROWS_FOR_RANKINGS,
@@ -119,10 +127,9 @@ finding(
 
 # %%
 everything = recorded.results()
-cells = everything[everything["scaled"] == scaled]
-cells = cells[cells["method"].isin(METHOD_TITLES)]
+trees = finished_seeds(everything[everything["method"].isin(METHOD_TITLES)])
+cells, other = trees[trees["scaled"] == scaled], trees[trees["scaled"] != scaled]
 ktp = by_method(cells, "ktp").assign(majority=by_method(cells, "majority_ktp").mean(axis=1))
-other = everything[(everything["scaled"] != scaled) & everything["method"].isin(METHOD_TITLES)]
 other_ktp = by_method(other, "ktp").assign(majority=by_method(other, "majority_ktp").mean(axis=1))
 
 # %% tags=["hide-input"]
@@ -155,6 +162,8 @@ table(
     pd.concat({kinds[scaled]: ktp, kinds[not scaled]: other_ktp}, names=["teacher", "data set"]),
     "Mean KTP, recorded, for both kinds of teacher.",
 )
+n_seeds = trees.groupby(["dataset", "scaled"])["seed"].nunique().unstack()
+table(n_seeds.rename(index=TITLES, columns=kinds), "The number of seeds behind those means.", 0)
 
 # %%
 mean, queries = ktp.mean(), by_method(cells, "queries").loc["MAGIC"]

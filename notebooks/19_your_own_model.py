@@ -143,7 +143,7 @@ table(
 # `why` follows one row down the tree. It then looks for a **counterfactual**: the nearest row $x'$
 # to the case $x$ on which the model $f$ answers otherwise,
 #
-# $$\min_{x'} \; d(x, x') \quad \text{with} \quad f(x') \ne f(x)$$ (counterfactual)
+# $$\min_{x' \,:\; f(x') \ne f(x)} \; d(x, x')$$ (counterfactual)
 #
 # The distance $d$ counts the changed features first, and then how far their ranks move. `why` tries
 # only the changes that lead into another of the tree's leaves, so a nearer one may exist. It offers

@@ -94,10 +94,10 @@ on_new_patients
 # %% tags=["hide-input"]
 figure(amounts.tree, "The network's forecast of the disease, in six leaves.")
 f, g = regressor.predict(new_patients), amounts.predict(new_patients)
-fig, ax = plt.subplots(figsize=(4.4, 3.6))
+fig, ax = plt.subplots(figsize=(6.6, 3.2))
 ax.axline((f.mean(), f.mean()), slope=1, color=colours.GREY, ls="--", lw=1)
 ax.scatter(f, g, s=16, color=colours.BLUE, alpha=0.7, lw=0)
-ax.set(xlabel="the network's forecast", ylabel="the tree's")
+ax.set(xlabel="the network's forecast", ylabel="the tree's forecast", ylim=ax.get_xlim())
 figure(
     fig,
     "A dot for each test patient. A perfect copy would lie on the dashed line.",
@@ -118,7 +118,7 @@ finding(
 #
 # A classifier's class hides how sure it was. With `output="probability"` the tree copies the
 # probability of the `focus` class, which is just another number. Here is a network on the MAGIC
-# telescope's table, where `g` is a gamma ray and `h` a hadron.
+# telescope's table, which must tell gamma rays from hadrons.
 
 # %%
 X, y = xai.load_dataset("magic")
@@ -417,5 +417,5 @@ assert closest > on_new_patients.value
 # $p > F_1 / 2$ of its rows.
 
 # %% [markdown] tags=["solution"]
-# A weighted vote flags the leaf when $wp > 1 - p$, that is, when $p > 1 / (1 + w)$. Setting $1 / (1
-# + w) = F_1 / 2$ gives $w = 2 / F_1 - 1 = (2 - F_1) / F_1$. A perfect tree has $w = 1$.
+# A weighted vote flags the leaf when $wp > 1 - p$, that is, when $p > 1 / (1 + w)$. Setting
+# $1/(1+w) = F_1/2$ gives $w = 2 / F_1 - 1 = (2 - F_1) / F_1$. A perfect tree has $w = 1$.

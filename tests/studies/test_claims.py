@@ -100,3 +100,10 @@ def test_a_seed_is_pooled_only_once_it_has_run_on_every_table():
     )
     measured = paper_tables.pooled(paper_tables.by_seed(cells, "ktp")["KT-GAN"], cells)
     assert (measured.runs, measured.value) == (2, pytest.approx(0.55))
+
+
+def test_methods_are_compared_only_on_the_seeds_that_all_of_them_have():
+    gan, bee = cells_of("magic", [0, 1]), cells_of("magic", [0, 1, 2]).assign(method="kt_bee")
+    cells = pd.concat([gan, bee, cells_of("higgs", [2])], ignore_index=True).assign(scaled=False)
+    kept = paper_tables.finished_seeds(cells).groupby("dataset")["seed"].agg(set)
+    assert kept.to_dict() == {"higgs": {2}, "magic": {0, 1}}

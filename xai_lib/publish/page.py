@@ -81,7 +81,7 @@ def table(
 def mean_and_spread(values: pd.Series, digits: int = 3) -> str:
     """The mean ± the standard deviation."""
     spread = f"\u00a0±\u00a0{values.std():,.{digits}f}" if values.count() > 1 else ""
-    return f"{values.mean():,.{digits}f}{spread}".replace("-", "−")
+    return f"{values.mean():z,.{digits}f}{spread}".replace("-", "−")
 
 
 def points(difference: float, digits: int = 1) -> str:

@@ -66,6 +66,12 @@ def table_4_claims(cells: pd.DataFrame) -> dict[str, Measurement]:
     }
 
 
+def finished_seeds(cells: pd.DataFrame) -> pd.DataFrame:
+    """Without the seeds that lack some of their cells, so that all methods share their teachers."""
+    n_cells = cells.groupby(["dataset", "scaled", "seed"])["method"].transform("size")
+    return cells[n_cells == n_cells.groupby([cells["dataset"], cells["scaled"]]).transform("max")]
+
+
 def by_method(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
     """A row for each data set and a column for each method: the mean over sizes and seeds."""
     means = cells.pivot_table(measure, "dataset", "method")
