@@ -99,4 +99,4 @@ if __name__ == "__main__":
         print(task.__doc__)
         print(runs.pivot_table("lead", "table", "model").round(3))
         print(by_seed.groupby("model").agg(["mean", "std"]).round(3).T)
-        print(by_seed.mean().round(3))
+        print(by_seed.mean().round(4))

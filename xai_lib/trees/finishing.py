@@ -8,7 +8,7 @@ from xai_lib.tables.feature import Feature
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
-from xai_lib.trees.search import Search, leaf_cost, stake
+from xai_lib.trees.search import Search, leaf_cost, loss, stake
 from xai_lib.trees.tests import LARGEST_FLOAT32, Question, ThresholdTest, ValueTest
 from xai_lib.trees.thresholds import between, shortest_within
 
@@ -60,13 +60,15 @@ def finish(found: Node, search: Search) -> Node:
 
 
 def recount(node: Node, examples: Examples, rows: np.ndarray) -> Node:
-    """The same answers, with the statistics of other rows."""
+    """The tree with the statistics of other rows. Its classes stay, and its numbers heed them."""
     counted = replace(node, target=examples.target, stats=examples.leaf(rows).stats)
     counted.override = examples.target.to_keep(counted.stats, node.prediction)
     if node.test is None:
         return counted
     sides = node.question.sides(examples.codes, rows)
     children = [recount(child, examples, rows[sides == i]) for i, child in enumerate(node.children)]
+    if counted.target.kind != "classes" and sum(map(loss, children)) > counted.loss:
+        return counted.as_leaf()  # a few wild copies can pay for a test that harms these rows
     return _without_idle_test(counted, children)
 
 

@@ -111,6 +111,7 @@ class Numbers:
 
     def to_keep(self, stats: np.ndarray, prediction: np.ndarray) -> np.ndarray | None:
         """The shortest number that is as good, so that what is printed is what is predicted."""
+        prediction = self._pooled(stats, prediction)
         margin = 0.02 * self._deviation(stats, prediction) + 1e-7 * self.scale
         return np.array([shortest_within(p - margin, p + margin) for p in prediction])
 
@@ -141,6 +142,10 @@ class Numbers:
         deviation = float(f"{self._deviation(stats, answer):.2g}")
         return f"± {amount_in_words(deviation)} in {rows_in_words(stats[0])}"
 
+    def _pooled(self, stats: np.ndarray, prediction: np.ndarray) -> np.ndarray:
+        """A mean from copies is steady but may be biased, so it counts as only ten real rows."""
+        return self.prediction(stats + 10 * self.statistics(prediction[None], None))
+
     def _deviation(self, stats: np.ndarray, answer: Any) -> float:
         mean_square = self.loss(stats, answer) / max(stats[0], 1e-300) / (self.width - 2)
         return self.scale * np.sqrt(round(mean_square, 12))
@@ -156,7 +161,7 @@ class Scores(Numbers):
     kind: ClassVar = "scores"
 
     def to_keep(self, stats: np.ndarray, prediction: np.ndarray) -> np.ndarray | None:
-        return prediction  # rounded, they would no longer add up to 1
+        return self._pooled(stats, prediction)  # rounded, they would no longer add up to 1
 
     def answer(self, predictions: np.ndarray) -> np.ndarray:
         return predictions
