@@ -200,7 +200,10 @@ def _torch(module: Any) -> Interface:
 def _keras(model: Any) -> Interface:
     inputs = getattr(model, "inputs", None) or []
     names = [given.name for given in inputs] if len(inputs) > 1 else None
-    activation = getattr(model.layers[-1], "activation", None) if model.layers else None
+    last = model
+    while getattr(last, "layers", None):  # a model may end in another model
+        last = last.layers[-1]
+    activation = getattr(last, "activation", None)
 
     def predict(rows: Any) -> np.ndarray:
         if names:
