@@ -243,12 +243,12 @@ for name, scores in {"r2": r2, "f1": f1}.items():
         f"Mean {name.upper().replace('R2', 'R²')} on real test rows, recorded.",
     )
 finding(
-    f1["KT-Bee"].mean() > f1["KT-GAN"].mean()
-    and f1["true labels"].mean() > f1["KT-Bee"].mean() + 0.1,
-    f"""The paper's ranking holds on average, with KT-Bee's F1 above KT-GAN's. But it is ahead only
-    on {in_words(f1.index[f1["KT-Bee"] > f1["KT-GAN"]])}, and in {bee_ahead.sum()} of
-    {len(bee_ahead)} combinations of table and size. And in our runs KT-Bee is not close to the tree
-    from true labels: {f1["KT-Bee"].mean():.2f} against {f1["true labels"].mean():.2f}.""",
+    not bee_ahead.all() and f1["true labels"].mean() > f1["KT-Bee"].mean() + 0.1,
+    f"""KT-Bee's mean F1 is {f1["KT-Bee"].mean():.2f}, and KT-GAN's {f1["KT-GAN"].mean():.2f}. The
+    paper has KT-Bee ahead everywhere. For us it is ahead on
+    {in_words(f1.index[f1["KT-Bee"] > f1["KT-GAN"]])}, and in {bee_ahead.sum()} of {len(bee_ahead)}
+    combinations of table and size. Nor is it close to the tree from true labels, which has
+    {f1["true labels"].mean():.2f}.""",
 )
 
 # %% [markdown]
