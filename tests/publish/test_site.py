@@ -37,7 +37,8 @@ CRAMPED_EQUATIONS = """() => [...document.querySelectorAll('div.math')].filter(b
 ALL_MATHS_SET = "!document.querySelector('.math:not(:has(mjx-container))')"
 RAW_MARKUP = r"""() => {
     const article = document.querySelector('article').cloneNode(true);
-    article.querySelectorAll('pre, code, script, mjx-container').forEach(part => part.remove());
+    article.querySelectorAll('pre, code, script, mjx-container, .sig-param .o')
+        .forEach(part => part.remove());  // the last is a signature's * or **
     return article.textContent.match(/\$[^$]+\$|\\[a-z(\[]|\{cite\}|\*\*|np\.float|\bnan\b|\]\(/g);
 }"""
 
