@@ -17,6 +17,10 @@ QUICK = {"max_queries": 5000}
 heavy = pytest.mark.heavy
 
 
+def age_forest():
+    return RandomForestClassifier(5, max_features=None, random_state=0)
+
+
 def xgboost_booster(y, **settings):
     import xgboost
 
@@ -123,7 +127,7 @@ WITH_NAMES = [
     case(keras_with_names, OLD, heavy, id="keras"),
 ]
 BY_POSITION = [
-    case(lambda: RandomForestClassifier(5).fit(X.to_numpy(), OLD), OLD, id="scikit-learn"),
+    case(lambda: age_forest().fit(X.to_numpy(), OLD), OLD, id="scikit-learn"),
     case(lambda: onnx_forest(OLD), OLD, id="onnx"),
     case(lambda: onnx_forest(THIRD + 5, options={"zipmap": False}), THIRD + 5, id="onnx, no dict"),
     case(lambda: onnx_forest(AMOUNT, RandomForestRegressor), AMOUNT, id="onnx numbers"),
@@ -203,7 +207,7 @@ def in_arrow(table):
 @pytest.mark.parametrize("convert", [in_polars, in_arrow])
 class TestOtherTables:
     def test_names_are_kept(self, convert):
-        model, reordered = RandomForestClassifier(5).fit(X, OLD), convert(X[["income", "age"]])
+        model, reordered = age_forest().fit(X, OLD), convert(X[["income", "age"]])
         result = xai.explain(model, reordered, **QUICK)
         assert_explained_by_age(result, OLD)
         assert (result.predict(reordered) == result.predict(X)).all()
