@@ -14,7 +14,7 @@ test: .venv/compiled
 	$(PYTEST)
 
 test-all: test .venv-heavy/installed
-	KERAS_BACKEND=jax .venv-heavy/bin/python -m pytest -m heavy tests/networks
+	KERAS_BACKEND=jax .venv-heavy/bin/python -m pytest -m heavy tests/networks tests/tables
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -62,7 +62,11 @@ def explain(args: Namespace) -> None:
 
     _require_suffix([args.out], ".html", ".htm")
     model = load_model(args.model, args.trust)
-    known = load_knowledge(args.data, model, target=args.target, **_reading(args, args.target))
+    known = (
+        load_knowledge(args.data, model, target=args.target, **_reading(args, args.target))
+        if args.data
+        else DataCard.from_model(model, random_state=args.seed)
+    )
     columns = known.schema.names if isinstance(known, DataCard) else list(known)
     as_typed = ("max_queries", "max_depth", "output", "focus", "threshold", "min_leaf_share")
     result = explaining.explain(
@@ -71,6 +75,7 @@ def explain(args: Namespace) -> None:
         args.max_leaves,
         args.seed,
         **{name: getattr(args, name) for name in as_typed},
+        tests=args.tests,
         features=_columns(args.features, columns) or None,
         exclude=_columns(args.exclude, columns),
         class_weight=_class_weight(args.class_weight),
@@ -98,7 +103,9 @@ def add_commands(commands: Any) -> None:
     add(
         "model", metavar="MODEL", help=f"{models}. The last three run code: use only what you trust"
     )
-    add("data", metavar="DATA_OR_CARD", help=f"a card (.json), or {DATA}")
+    known = f"a card (.json), or {DATA}. Leave it out to use what the model records of its data"
+    # With nargs="?", argparse would refuse a flag between the model and the table.
+    add("data", metavar="[DATA_OR_CARD]", help=known).required = False
     add("--target", metavar="COLUMN", help="the labels, for a model that takes columns by position")
     add("--out", type=Path, default=Path("report.html"), help="default: report.html")
     add("--max-leaves", type=at_least(1), default=16, help="default: 16")
@@ -114,6 +121,12 @@ def add_commands(commands: Any) -> None:
         "--focus", metavar="CLASS", help="fit for this class's precision and recall, or probability"
     )
     add("--threshold", type=float, help="the model says the focus class from this probability on")
+    add(
+        "--tests",
+        choices=["single", "pairs"],
+        default="single",
+        help="pairs: a question may be about two columns",
+    )
     several: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
     add("--features", **several, metavar="COLUMN", help="the tree may ask only about these")
     add("--exclude", **several, metavar="COLUMN", help="the tree may not ask about these")

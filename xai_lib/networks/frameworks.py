@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import expit, softmax
 from sklearn.base import is_regressor
 
+from xai_lib.tables.fitted.inputs import ancestry, lightgbm_categories, names_in, real_names
 from xai_lib.tables.frames import as_table
 
 
@@ -31,20 +32,18 @@ class Interface:
 
 
 def interface_of(model: Any) -> Interface:
-    ancestry = {
-        f"{kind.__module__.partition('.')[0]}.{kind.__name__}" for kind in type(model).__mro__
-    }
-    if "xgboost.Booster" in ancestry:
+    kinds = ancestry(model)
+    if "xgboost.Booster" in kinds:
         return _xgboost(model)
-    if ancestry & {"lightgbm.Booster", "lightgbm.LGBMModel"}:
+    if kinds & {"lightgbm.Booster", "lightgbm.LGBMModel"}:
         return _lightgbm(model)
-    if "catboost.CatBoost" in ancestry:
+    if "catboost.CatBoost" in kinds:
         return _catboost(model)
-    if "keras.Model" in ancestry:  # which may be a PyTorch module too
+    if "keras.Model" in kinds:  # which may be a PyTorch module too
         return _keras(model)
-    if "torch.Module" in ancestry and not hasattr(model, "predict"):
+    if "torch.Module" in kinds and not hasattr(model, "predict"):
         return _torch(model)
-    if "onnxruntime.InferenceSession" in ancestry:
+    if "onnxruntime.InferenceSession" in kinds:
         return _onnx(model)
     return _scikit_learn(model)
 
@@ -53,7 +52,7 @@ def _scikit_learn(model: Any) -> Interface:
     """Also a function, or any object with `predict`."""
     if isinstance(model, type) or not (hasattr(model, "predict") or callable(model)):
         raise TypeError(f"A teacher is a fitted model or a function, not a {type(model).__name__}.")
-    names, n_columns = _names_in(model), getattr(model, "n_features_in_", None) or None
+    names, n_columns = names_in(model), getattr(model, "n_features_in_", None) or None
     return Interface(
         getattr(model, "predict", model),
         getattr(model, "predict_proba", None),
@@ -65,29 +64,11 @@ def _scikit_learn(model: Any) -> Interface:
     )
 
 
-def _names_in(model: Any) -> list[str] | None:
-    """A pipeline or a search passes on only scikit-learn's own attribute, so look inside too."""
-    for attribute in ("feature_names_in_", "feature_names_"):  # the second is CatBoost's
-        if (names := getattr(model, attribute, None)) is not None:
-            return _real_names(names)
-    if steps := getattr(model, "steps", None):
-        return _names_in(steps[0][1])
-    inner = getattr(model, "best_estimator_", None)
-    return None if inner is None else _names_in(inner)
-
-
-def _real_names(names: Sequence[Any] | None) -> list[str] | None:
-    """For the columns of an array, CatBoost makes up 0, 1, ... and LightGBM Column_0, ..."""
-    listed = [] if names is None else [str(name) for name in names]
-    made_up = all(name.removeprefix("Column_") == str(j) for j, name in enumerate(listed))
-    return None if made_up else listed
-
-
 def _booster(predict: Callable[[Any], Any], names: Any, n_columns: int, gives: str) -> Interface:
     def probabilities(rows: Any) -> np.ndarray:
         return _as_probabilities(expit(predict(rows)) if gives == "log-odds" else predict(rows))
 
-    own = _real_names(names)
+    own = real_names(names)
     plain = Interface(predict, None, own, n_columns, own is None, is_regressor=gives == "numbers")
     if gives in ("numbers", "classes"):
         return plain
@@ -145,20 +126,10 @@ def _summing_to_one(predict: Callable[[Any], np.ndarray]) -> Callable[[Any], np.
     return call
 
 
-def lightgbm_categories(model: Any) -> dict[int, list[Any]]:
-    """By position, the columns that LightGBM must be given as categories again, even numbers."""
-    booster = getattr(model, "booster_", model)
-    if not (values := getattr(booster, "pandas_categorical", None)):
-        return {}
-    known = booster.params  # under its first name after training, and its second after loading
-    positions = known.get("categorical_column") or known.get("categorical_feature") or []
-    return dict(zip(positions, values, strict=True)) if len(positions) == len(values) else {}
-
-
 def _catboost(model: Any) -> Interface:
     if not model.is_fitted():
         raise ValueError("The model is not fitted yet. Call its fit first.")
-    names, classes = _real_names(model.feature_names_), model.classes_
+    names, classes = real_names(model.feature_names_), model.classes_
     own = Interface(model.predict, None, names, len(model.feature_names_), names is None)
     if not len(classes):
         return replace(own, is_regressor=True)

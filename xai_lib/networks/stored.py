@@ -12,10 +12,10 @@ from typing import Any
 import joblib
 import pandas as pd
 
-from xai_lib.networks.frameworks import lightgbm_categories
 from xai_lib.networks.teacher import Teacher
 from xai_lib.tables.card import DataCard
 from xai_lib.tables.files import read_table
+from xai_lib.tables.fitted.inputs import lightgbm_categories
 from xai_lib.tables.grid import key
 
 # skops refuses any type that it has not vetted. These come with ordinary pipelines and run no code

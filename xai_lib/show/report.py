@@ -12,6 +12,7 @@ from xai_lib.show import colours, plots
 from xai_lib.show.inline import framed
 from xai_lib.show.markup import render
 from xai_lib.trees import tests
+from xai_lib.trees.quantities import feature_of
 from xai_lib.trees.rules import leaf_rules
 from xai_lib.trees.tree import Tree
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 def report(result: "Explanation", examples: pd.DataFrame) -> str:
     tree = result.tree
-    asked = dict.fromkeys(node.test.feature for node, _ in tree.walk() if node.test)
     return render(
         "report.html",
         result=result,
@@ -31,7 +31,7 @@ def report(result: "Explanation", examples: pd.DataFrame) -> str:
         weighted=np.ptp(result._judges.weights) > 0,
         schema=tree.schema,
         picture=framed(tree.to_svg(), "The tree", role="group"),
-        inputs={j: _input_type(j, tree) for j in asked},
+        inputs={j: _input_type(j, tree) for j in tree._columns_asked},
         rules=zip(leaf_rules(tree.root), result.rules.itertuples(), strict=True),
         sizes=_sizes(result) if tree.n_leaves > 1 else None,
         examples=examples,
@@ -54,7 +54,7 @@ def _nodes(tree: Tree) -> list[dict[str, Any]]:
     return [
         tests.to_dict(node.test)
         | {
-            "name": tree.schema.names[node.test.feature],
+            "name": feature_of(node.test.feature, tree.schema).name,
             "children": [numbers[child] for child in node.children],
             "otherwise": node.otherwise,
             "words": [condition.in_words(tree.schema) for condition in node.conditions()],

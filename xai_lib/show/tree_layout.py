@@ -6,6 +6,7 @@ from xai_lib.show.lettering import width_of, wrap
 from xai_lib.trees import wording
 from xai_lib.trees.node import Node
 from xai_lib.trees.phrases import rows_in_words
+from xai_lib.trees.quantities import feature_of
 from xai_lib.trees.tree import Tree
 
 SMALL, LARGE = 11.5, 13.5  # font sizes
@@ -64,7 +65,7 @@ def _write_cards(tree: Tree) -> list[Card]:
 
 
 def _asked(tree: Tree, node: Node) -> str:
-    return tree.schema.names[node.test.feature] if node.test else ""
+    return feature_of(node.test.feature, tree.schema).name if node.test else ""
 
 
 def _card(tree: Tree, node: Node, depth: int, condition: str, asked: str) -> Card:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,16 @@ from xai_lib.networks.teacher import Teacher
 from xai_lib.surrogate.queries import Queries
 from xai_lib.tables.feature import plain
 from xai_lib.tables.schema import suggestion
+from xai_lib.trees.conditions import Condition
 from xai_lib.trees.phrases import amount_in_words
+from xai_lib.trees.quantities import Pair, columns_of
 from xai_lib.trees.rules import Rule, leaf_rules
 from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
 MOST_CANDIDATES = 400  # in each column
 STEPS = (0, 1, 2, 4, 8, 16, 32, 64, 96, 128, 192, 256, 399)  # candidates past a threshold
+MOST_WAYS = 16  # to choose, for each pair that keeps a row out of a leaf, the column that moves
 
 Plan = dict[int, int]  # column -> the position of a candidate
 
@@ -72,7 +76,7 @@ class CounterfactualSearch:
         self.candidates: dict[int, pd.Series] = {}
         self.codes: dict[int, np.ndarray] = {}
         table = tree.schema.select(asked.to_fit.rows)
-        for j in {node.test.feature for node, _ in tree.walk() if node.test}:
+        for j in tree._columns_asked:
             feature, column = tree.schema.features[j], table.iloc[:, j]
             codes = asked.codes[: len(column), j]
             values, first, counts = np.unique(codes, return_index=True, return_counts=True)
@@ -93,13 +97,12 @@ class CounterfactualSearch:
             plan
             for rule in leaf_rules(self.tree.root)
             if self._differ(self._answer_of(rule), said)[0]
-            for plan in self._ways_into(rule, codes)
-            if not any(names[j] in fixed for j in plan)
+            for plan in self._ways_into(rule, codes, {j for j in self.codes if names[j] in fixed})
         ]
         plans.sort(
             key=lambda plan: (
                 len(plan),
-                sum(self._distance(j, r, codes[j]) for j, r in plan.items()),
+                sum(self._distances(j, codes[j])[place] for j, place in plan.items()),
             )
         )
         change, new_answer = {}, None
@@ -122,25 +125,47 @@ class CounterfactualSearch:
     def _differ(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return distances(self.tree, first, second) > self.tolerance
 
-    def _ways_into(self, rule: Rule, row: np.ndarray) -> Iterator[Plan]:
+    def _ways_into(self, rule: Rule, row: np.ndarray, fixed: set[int]) -> Iterator[Plan]:
         """Change only what keeps the row out: just enough at first, and then further."""
-        options = {}
-        for condition in rule.conditions:
-            if not condition.admits(row[[j := condition.feature]])[0]:
-                places = np.flatnonzero(condition.admits(self.codes[j])).tolist()
-                options[j] = sorted(places, key=lambda place: self._distance(j, place, row[j]))
-        if options and all(options.values()):
+        unmet = [c for c in rule.conditions if not Rule((c,), rule.node).admits(row[None])[0]]
+        choices = [[j for j in columns_of(c.feature) if j not in fixed] for c in unmet]
+        for movers in islice(product(*choices), MOST_WAYS if unmet else 0):
+            earlier = None
             for step in STEPS:
-                yield {j: places[min(step, len(places) - 1)] for j, places in options.items()}
-                if step >= max(map(len, options.values())) - 1:
-                    return
+                plan = self._plan(rule, row, list(dict.fromkeys(movers)), step)
+                if plan is None or (plan == earlier and step):
+                    break
+                yield (earlier := plan)
 
-    def _distance(self, j: int, place: int, value: float) -> float:
-        """The share of a number's values that a move passes. Any other change counts as a half."""
+    def _plan(self, rule: Rule, row: np.ndarray, movers: list[int], step: int) -> Plan | None:
+        """Move these columns in turn. Each heeds the conditions that no later move could mend."""
+        row, plan = row.copy(), {}
+        for i, j in enumerate(movers):
+            allowed = np.ones(len(self.codes[j]), bool)
+            for condition in rule.conditions:
+                columns = set(columns_of(condition.feature))
+                if j in columns and not columns.intersection(movers[i + 1 :]):
+                    allowed &= self._meeting(condition, row, j)
+            if not len(places := np.flatnonzero(allowed)):
+                return None
+            nearest = places[self._distances(j, row[j])[places].argsort(kind="stable")]
+            plan[j] = int(nearest[min(step, len(nearest) - 1)])
+            row[j] = self.codes[j][plan[j]]
+        return plan
+
+    def _meeting(self, condition: Condition, row: np.ndarray, j: int) -> np.ndarray:
+        """Which of column j's candidates would make the row meet this condition."""
+        if not isinstance(pair := condition.feature, Pair):
+            return condition.admits(self.codes[j])
+        a, b = (self.codes[j] if own == j else row[own] for own in (pair.first, pair.second))
+        return condition.admits(pair.combine(a, b))
+
+    def _distances(self, j: int, value: float) -> np.ndarray:
+        """The share of a number's values that each move passes. Another change counts as a half."""
+        places = np.arange(len(self.codes[j]))
         if self.tree.schema.features[j].is_discrete or np.isnan(value):
-            return 0.5
-        n_values = len(self.codes[j])
-        return abs(place - np.interp(value, self.codes[j], range(n_values))) / n_values
+            return np.full(len(places), 0.5)
+        return np.abs(places - np.interp(value, self.codes[j], places)) / len(places)
 
     def _carry_out(self, plans: list[Plan], row: pd.DataFrame) -> pd.DataFrame:
         trials = row.iloc[[0] * len(plans)].reset_index(drop=True)

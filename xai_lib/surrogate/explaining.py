@@ -7,10 +7,11 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from xai_lib.arguments import require_count, require_share
+from xai_lib.arguments import require_choice, require_count, require_share
 from xai_lib.networks.teacher import Teacher
 from xai_lib.surrogate import queries, weights
 from xai_lib.surrogate.columns import Names, allowed_columns, columns_named
+from xai_lib.surrogate.copy_check import copies_mislead
 from xai_lib.surrogate.explanation import Explanation
 from xai_lib.surrogate.outputs import Output
 from xai_lib.tables.card import DataCard
@@ -20,6 +21,7 @@ from xai_lib.trees.binned import BinnedExamples
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.finishing import recount, search_and_finish
 from xai_lib.trees.node import Node
+from xai_lib.trees.paired import PairedExamples
 from xai_lib.trees.search import Limits, Search
 from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
@@ -30,6 +32,10 @@ BOUNDS_ALONE = (
     "Bounds do not say where the data is. On real rows, a tree made from them can be no better "
     "than the majority class. Call evaluate(X) as soon as you have rows."
 )
+FROM_THE_MODEL = (
+    "The model was explained on rows made up from what it records of its data: {}. On real rows "
+    "the tree may do much worse. Call evaluate(X) as soon as you have some."
+)
 BY_POSITION = (
     "The model does not name its columns, so they are matched by position. We assume that it was "
     "trained on them in this order: {}."
@@ -38,7 +44,7 @@ BY_POSITION = (
 
 def explain(
     model: Any,
-    X_or_card: Any,
+    X_or_card: Any = None,
     max_leaves: int = 16,
     random_state: int | np.random.Generator | None = 0,
     *,
@@ -52,6 +58,7 @@ def explain(
     min_leaf_share: float = 0.0,
     class_weight: weights.ClassWeight = None,
     sample_weight: Any = None,
+    tests: Literal["single", "pairs"] = "single",
 ) -> Explanation:
     """Search for the small tree that best agrees with a model.
 
@@ -61,7 +68,8 @@ def explain(
     :param model: A fitted model or Pipeline; an XGBoost, LightGBM, CatBoost, PyTorch, Keras or
         ONNX Runtime model; a `Teacher`; or a function from rows to classes or numbers.
     :param X_or_card: A pandas, polars or Arrow table, or an array, with the columns and types that
-        the model was trained on; or a `DataCard`.
+        the model was trained on; or a `DataCard`. With neither, the card is read from the model,
+        by `DataCard.from_model`.
     :param max_leaves: The most leaves that the tree may have.
     :param random_state: A seed or a generator.
     :param max_queries: The most rows that the model may be asked about.
@@ -78,21 +86,25 @@ def explain(
         class gets more recall and less precision.
     :param sample_weight: How much each row counts, in the fit and in the fidelity; or the name of
         the column that holds this.
+    :param tests: With "pairs", a question may also be about two columns of numbers:
+        `a + w × b ≤ t`, or `a / b ≤ t` where both are positive.
     :returns: An `Explanation`.
     """
     require_count("max_queries", max_queries, 100)
     weights.require_class_weight(class_weight)
-    limits, wanted = (
-        _limits(max_leaves, max_depth, min_leaf_share),
-        Output(output, focus, threshold),
-    )
+    require_choice("tests", tests, ("single", "pairs"))
+    limits = replace(_limits(max_leaves, max_depth, min_leaf_share), pairs=tests == "pairs")
+    wanted = Output(output, focus, threshold)
     teacher, rng = Teacher(model, max_queries=max_queries), np.random.default_rng(random_state)
+    if X_or_card is None:
+        X_or_card = DataCard.from_model(teacher._chain()[-1].model, random_state=rng)
     if isinstance(X_or_card, DataCard):
         if sample_weight is not None:
             raise ValueError("sample_weight weighs rows, and a card has none.")
         refuse_width(len(schema := X_or_card.schema))
         allowed = allowed_columns(schema.names, features, exclude)
-        notes = [] if X_or_card.clusters else [BOUNDS_ALONE]
+        notes = [FROM_THE_MODEL.format("; ".join(X_or_card.found))] if X_or_card.found else []
+        notes += [] if X_or_card.clusters else [BOUNDS_ALONE]
         asked = queries.from_card(teacher._speaking(schema), wanted, X_or_card, rng)
     else:
         table, named = as_table(X_or_card), has_names(X_or_card)
@@ -130,7 +142,14 @@ def fit_tree(
     features = columns.get_indexer([name for name in asked.used if name in set(allowed)])
     share = max(limits.leaf_share, _least_leaf_share(examples.leaf(own), len(own)))
     limits = replace(limits, leaf_share=share)
-    search = Search(BinnedExamples(examples, len(own)), features, limits, rng)
+    data = (
+        PairedExamples(examples, len(own), features)
+        if limits.pairs
+        else BinnedExamples(examples, len(own))
+    )
+    search = Search(data, features, limits, rng)
+    if copies_mislead(search, asked.originals):
+        search = replace(search, among=own)
 
     by_class = None
     if class_weight is not None:

@@ -1,6 +1,6 @@
 """Which rows the teacher is asked about. They should lie where the data is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,7 @@ class Queries:
     codes: np.ndarray
     answers: np.ndarray
     weights: np.ndarray
+    originals: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of each copy
 
 
 def around_rows(
@@ -73,12 +74,13 @@ def around_rows(
 def from_card(
     teacher: Teacher, output: Output, card: DataCard, rng: np.random.Generator
 ) -> Queries:
-    codes = _likely_rows(teacher, card, rng)
+    codes, balance = _likely_rows(teacher, card, rng)
     output, answers = output.settled(teacher, rows := card.schema.restore(codes))
     asked = Asked(rows, answers, np.ones(len(rows)))
     judged, fitted = np.split(np.arange(len(rows)), [int(HELD_OUT * len(rows))])
-    if output.kind == "label" and not card.clusters:
-        weights = class_weights(answers, _shares_for(output, card))
+    if output.kind == "label" and balance:
+        shares = _shares_for(output, card)
+        weights = class_weights(answers, shares) ** (1 if shares else balance)
         # The judges are thinned, not repeated, so that each still counts as one observation.
         judged = judged[rng.random(len(judged)) < weights[judged] / weights[judged].max()]
         fitted = rng.choice(fitted, len(fitted), p=weights[fitted] / weights[fitted].sum())
@@ -121,7 +123,7 @@ def _shares_for(output: Output, card: DataCard) -> Any:
     return {output.focus: own, output.rest: sum(shares.values()) - own}
 
 
-def _likely_rows(teacher: Teacher, card: DataCard, rng: np.random.Generator) -> np.ndarray:
+def _likely_rows(teacher: Teacher, card: DataCard, rng: np.random.Generator) -> priors.Guess:
     def probabilities(codes: np.ndarray) -> np.ndarray:
         return teacher.predict_proba(card.schema.restore(codes))
 
@@ -129,14 +131,19 @@ def _likely_rows(teacher: Teacher, card: DataCard, rng: np.random.Generator) -> 
         return min(_rows_to_fit(len(card.schema)), teacher._budget * 4 // 5)
 
     if card.clusters:
-        return copulas.from_clusters(card, n_rows(), rng)
+        # Columns that a model has told of one by one lose their correlations, and so the shares.
+        apart = card.found and len(card.clusters) == 1
+        return priors.Guess(copulas.from_clusters(card, n_rows(), rng), 0.5 if apart else 0.0)
     if not teacher.has_probabilities:  # a function or a network shows them only when it is asked
         teacher.predict(card.schema.restore(np.array([card.low, card.high])))
     if teacher.has_probabilities:
-        pool = priors.locate(probabilities, card, teacher._budget // 2, rng)
-        return priors.rounded(priors.shuffled_rows(pool, n_rows(), rng), card)
+        budget = teacher._budget // 2
+        rows, balance = priors.guess_rows(
+            probabilities, card, min(n_rows(), budget * 4 // 5), budget, rng
+        )
+        return priors.Guess(priors.rounded(rows, card), balance)
     halves = [priors.near_zero(card, n_rows() // 2, rng), card._uniform(n_rows() // 2, rng)]
-    return priors.rounded(rng.permutation(np.concatenate(halves)), card)
+    return priors.Guess(priors.rounded(rng.permutation(np.concatenate(halves)), card), 1.0)
 
 
 def _encoded(
@@ -177,6 +184,7 @@ def _with_copies(
         codes=np.asfortranarray(np.vstack([own.codes, np.take_along_axis(own.codes, donors, 0)])),
         answers=np.concatenate([own.answers, answers]),
         weights=np.concatenate([own.weights, weights * len(weights) / len(table)]),
+        originals=originals,
     )
 
 

@@ -1,19 +1,14 @@
-"""Rows from bounds alone: a first guess at where the data is, and two ways to ask the model."""
+"""Rows from bounds alone: a first guess at where the data is, and three ways to ask the model."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from xai_lib.synthesis.cones import Probabilities, find_cone
 from xai_lib.tables.card import DataCard
 
-Probabilities = Callable[[np.ndarray], np.ndarray]  # of each class, for encoded rows
-
 POOL = 4_000
-ROUNDS, LINES, POINTS = (
-    5,
-    12,
-    32,
-)  # of `near_thresholds`: lines for each feature, and points on each line
+ROUNDS, LINES, POINTS = 5, 12, 32  # of `near_thresholds`: a feature's lines, and a line's points
 USUAL_SURPRISE = 4.0  # in nats; a trained network is seldom much surer of its own data
 MOST_SELECTIONS = 10
 
@@ -26,14 +21,39 @@ def near_zero(card: DataCard, n_rows: int, rng: np.random.Generator) -> np.ndarr
     return np.where(numbers, anchor + (rows - anchor) * 10**-pull, rows)
 
 
+class Guess(NamedTuple):
+    """Encoded rows. `balance` is the power of the weights that would make their classes equal.
+
+    It is 1 if their own class shares mean nothing, and 0 if those are to be believed.
+    """
+
+    rows: np.ndarray
+    balance: float
+
+
+def guess_rows(
+    ask: Probabilities, card: DataCard, n_rows: int, budget: int, rng: np.random.Generator
+) -> Guess:
+    """Near a model's thresholds; or around a network's centre; or failing that, from two priors."""
+    prior = near_zero(card, POOL, rng)
+    n_probes = min(POOL, budget // 20) // 2
+    if n_probes < 50 or not len(card._free) or _is_piecewise_constant(ask, prior[:n_probes], card):
+        return Guess(shuffled_rows(locate(ask, card, budget - 2 * n_probes, rng), n_rows, rng), 1.0)
+    pool = least_confident(ask, prior, min(POOL, budget // 4 // MOST_SELECTIONS), rng)
+    if (cone := find_cone(ask, card, pool, budget * 2 // 3, rng)) and cone.holds:
+        return Guess(cone.redraw(shuffled_rows(pool, n_rows, rng), card, rng), 0.5)
+    rows = shuffled_rows(pool, n_rows // 2, rng)
+    return Guess(rng.permutation(np.vstack([rows, near_zero(card, n_rows - len(rows), rng)])), 0.5)
+
+
 def locate(ask: Probabilities, card: DataCard, budget: int, rng: np.random.Generator) -> np.ndarray:
     """A pool of likely values for each column, found with at most `budget` queries."""
     pool = near_zero(card, POOL, rng)
-    free = np.flatnonzero(~card.discrete & (card.low < card.high))
+    free = card._free
     n_probes = min(POOL, budget // (MOST_SELECTIONS + 1))
     if n_probes < 100 or not len(free):
         return pool
-    if not _is_piecewise_constant(ask, pool[: n_probes // 2], free):
+    if not _is_piecewise_constant(ask, pool[: n_probes // 2], card):
         return least_confident(ask, pool, n_probes, rng)
     n_lines = min(LINES, ((budget - n_probes) // ROUNDS - n_probes // 4) // (len(free) * POINTS))
     for _ in range(ROUNDS if n_lines else 0):
@@ -92,13 +112,22 @@ def least_confident(
     return pool
 
 
-def _is_piecewise_constant(ask: Probabilities, rows: np.ndarray, free: np.ndarray) -> bool:
-    """Whether a tiny nudge mostly changes nothing at all, where the model is not certain."""
-    nudged = rows.copy()
-    nudged[:, free] += 1e-5 * (np.median(rows, axis=0) - rows)[:, free]
-    before, after = ask(rows), ask(nudged)
+def _is_piecewise_constant(ask: Probabilities, rows: np.ndarray, card: DataCard) -> bool:
+    """Whether a tiny nudge often changes nothing at all, where the model is not certain.
+
+    The least nudge to a whole number is 1. If there are no others, each row gets one such nudge.
+    """
+    nudged, fine = rows.copy(), np.setdiff1d(card._free, np.flatnonzero(card._whole))
+    if len(fine):
+        nudged[:, fine] += 1e-5 * (np.median(rows, axis=0) - rows)[:, fine]
+    else:
+        columns = np.resize(card._free, len(rows))
+        cells = np.arange(len(rows)), columns
+        nudged[cells] += np.where(rows[cells] < (card.low + card.high)[columns] / 2, 1, -1)
+    before, after = ask(rows), ask(nudged.clip(card.low, card.high))
     unsure = (before.max(axis=1) < 1 - 1e-6) | (before.max(axis=1) == 1).all()
-    return before.shape[1] > 1 and (before == after).all(axis=1)[unsure].sum() > unsure.sum() / 2
+    unchanged = (before == after).all(axis=1)[unsure].sum()
+    return before.shape[1] > 1 and unchanged > unsure.sum() * (0.5 if len(fine) else 0.2)
 
 
 def rounded(rows: np.ndarray, card: DataCard) -> np.ndarray:

@@ -14,6 +14,7 @@ import pandas as pd
 from xai_lib.storage import dump_document, open_document, write_whole
 from xai_lib.tables.cautions import cautions, is_text_identifier
 from xai_lib.tables.feature import Feature, Value, in_order, plain
+from xai_lib.tables.fitted.reading import Reading
 from xai_lib.tables.frames import as_table, has_names
 from xai_lib.tables.schema import Schema
 from xai_lib.tables.summary import Summary, summarise
@@ -30,7 +31,8 @@ REVEALS = (
 class DataCard:
     """Each column's name and kind, with its least and its greatest encoded value.
 
-    A card from data also has `clusters`, which say where within those bounds the rows lie.
+    A card from data also has `clusters`, which say where within those bounds the rows lie. One
+    from a model may have them too, and lists what was `found` there.
     """
 
     schema: Schema
@@ -38,6 +40,7 @@ class DataCard:
     high: np.ndarray
     clusters: tuple[Summary, ...] = ()
     class_shares: Mapping[Value, float] | None = None
+    found: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(self.schema):
@@ -96,6 +99,39 @@ class DataCard:
         return cls(schema, low, high, class_shares=class_shares)
 
     @classmethod
+    def from_model(
+        cls,
+        model: Any,
+        bounds: "Mapping[Any, Any] | Sequence[Any] | DataCard | None" = None,
+        random_state: int | np.random.Generator | None = 0,
+    ) -> "DataCard":
+        """What a fitted model records of its training data. The card's `found` says what that was.
+
+        It reads scalers, encoders and imputers, the thresholds and node counts of trees, and a
+        network's first layer if that normalises. `bounds` are as `from_bounds` takes them, or a
+        card; a dict may leave columns out. If the model records too little, the error says which
+        columns need bounds.
+        """
+        given = (
+            bounds if bounds is None or isinstance(bounds, DataCard) else cls.from_bounds(bounds)
+        )
+        reading = Reading(model, given.schema if given else None)
+        names = reading.names or [f"x{j}" for j in range(reading.width)]
+        columns = [
+            _column(name, reading.bounds_of(j))
+            if (i := reading.given.get(j)) is None or given is None
+            else (_named(given.schema, i, name), (given.low[i], given.high[i]))
+            for j, name in enumerate(names)
+        ]
+        low, high = np.array([ends for _, ends in columns]).T
+        named = bool(reading.names or (given and given.schema.named))
+        schema = Schema(tuple(feature for feature, _ in columns), named)
+        clusters = reading.clusters(schema, low, high, np.random.default_rng(random_state))
+        return cls(
+            schema, low, high, clusters, given.class_shares if given else None, reading.found
+        )
+
+    @classmethod
     def from_extremes(cls, X: Any) -> "DataCard":
         """The bounds of a table, and nothing else about it."""
         schema = Schema.infer(X)
@@ -109,6 +145,16 @@ class DataCard:
     @property
     def discrete(self) -> np.ndarray:
         return np.array([feature.is_discrete for feature in self.schema.features])
+
+    @property
+    def _free(self) -> np.ndarray:
+        """The positions of the numbers and dates that are not constant."""
+        return np.flatnonzero(~self.discrete & (self.low < self.high))
+
+    @property
+    def _whole(self) -> np.ndarray:
+        """Which columns are rounded on their way to the model."""
+        return np.array([f.dtype.lower().startswith(("int", "uint")) for f in self.schema.features])
 
     def _place(self, positions: np.ndarray) -> np.ndarray:
         """Points of the unit cube as encoded rows. Each category gets an equal stretch of it."""
@@ -130,6 +176,7 @@ class DataCard:
         features = self.schema.features
         body = {
             "reveals": REVEALS if self.clusters else "Names, categories and bounds.",
+            **({"found": self.found} if self.found else {}),
             "schema": self.schema.to_dict(),
             "bounds": {
                 feature.name: feature.save_values(np.array([low, high]))
@@ -153,7 +200,14 @@ class DataCard:
             ]
             low, high = np.array(bounds, dtype=float).T
             clusters = tuple(Summary.from_dict(cluster, schema) for cluster in saved["clusters"])
-            return cls(schema, low, high, clusters, dict(saved["class_shares"]) or None)
+            shares, found = dict(saved["class_shares"]) or None, map(str, saved.get("found", ()))
+            return cls(schema, low, high, clusters, shares, tuple(found))
+
+
+def _named(schema: Schema, position: int, name: str) -> Feature:
+    """A column keeps the user's name for it, if it has one."""
+    feature = schema.features[position]
+    return feature if schema.named else replace(feature, name=name)
 
 
 def _all_categories(feature: Feature) -> tuple[float, float]:

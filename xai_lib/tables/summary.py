@@ -11,6 +11,7 @@ from xai_lib.tables.feature import Feature
 from xai_lib.tables.schema import Schema
 
 LEVELS = np.array([0, 1, 2.5, *range(5, 100, 5), 97.5, 99, 100]) / 100
+DAY = 86_400  # seconds
 FEW_VALUES = 16  # a number with no more is described by shares, as a category is
 
 
@@ -31,6 +32,18 @@ class Spread:
             shares = [_short(count / known.sum()) for count in counts]
             return cls(missing, column[known][first], np.array(shares))
         return cls(missing, np.quantile(column[known], LEVELS, method="nearest"))
+
+    def values_at(self, ranks: np.ndarray) -> np.ndarray:
+        """Ranks run from 0 to 1, and missing values take the lowest."""
+        if self.missing == 1 or not len(self.values):
+            return np.full(len(ranks), np.nan)
+        among_known = (ranks - self.missing) / (1 - self.missing)
+        if self.shares is None:
+            values = _rounded_like(np.interp(among_known, LEVELS, self.values), self.values)
+        else:
+            ends = self.shares.cumsum()
+            values = self.values[ends.searchsorted(among_known * ends[-1]).clip(max=len(ends) - 1)]
+        return np.where(among_known < 0, np.nan, values)
 
     def to_dict(self, feature: Feature) -> dict[str, Any]:
         values = feature.save_values(self.values)
@@ -94,6 +107,15 @@ def _between(keys: np.ndarray) -> np.ndarray:
     correlations = scores.T @ scores / len(keys) / np.outer(variances, variances)
     np.fill_diagonal(correlations, 1)
     return correlations.clip(-1, 1).round(2) + 0.0
+
+
+def _rounded_like(values: np.ndarray, examples: np.ndarray) -> np.ndarray:
+    """Whole numbers stay whole, cents stay cents, and dates get no time of day."""
+    if not (examples % DAY).any():
+        return (values / DAY).round() * DAY
+    exact = (digits for digits in range(10) if (examples.round(digits) == examples).all())
+    digits = next(exact, None)
+    return values if digits is None else values.round(digits)
 
 
 def _short(share: float) -> float:

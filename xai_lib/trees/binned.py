@@ -4,6 +4,7 @@ import copy
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from xai_lib.trees.bins import MISSING, Bins, by_quantiles
 from xai_lib.trees.criteria import ERRORS
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.node import Node
+from xai_lib.trees.quantities import Pair
 from xai_lib.trees.splits import CUTS, TIE, Split, best_split
-from xai_lib.trees.targets import Classes
+from xai_lib.trees.targets import Classes, Contributions
 from xai_lib.trees.tests import Question, ThresholdTest, ValueTest
 
 BRANCHES = Classes(2)
@@ -21,6 +23,42 @@ ROWS_TO_GROW = 5_000  # enough to choose a test which will be polished anyway
 
 def at_most(n_rows: int, rows: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(rows[:: 1 + len(rows) // n_rows])
+
+
+class Terms(NamedTuple):
+    """What a test may ask about, the size that each side must have, and what a pair must earn."""
+
+    features: np.ndarray
+    least: float = 0.0
+    new_pairs: bool = False
+    pair_price: float = 0.0
+
+
+class Task(NamedTuple):
+    """Rows to part by a criterion. They are a `share` of the node's, which asks `current` now."""
+
+    rows: np.ndarray
+    answers: Contributions
+    criterion: int
+    share: float = 1.0
+    current: Question | None = None
+    sizes: np.ndarray = np.empty(0)  # if there are any, those of each side must add up to 1
+
+    def part(self, places: np.ndarray) -> "Task":
+        slots, amounts, width = self.answers
+        answers = Contributions(slots.take(places), amounts.take(places, axis=0), width)
+        return Task(self.rows.take(places), answers, self.criterion)
+
+
+class Choice(NamedTuple):
+    question: Question
+    gain: float  # summed over the rows
+    exchanged: bool  # whether the rows of its first branch mostly want the second subtree
+
+    @classmethod
+    def of(cls, question: Question, split: Split, task: Task) -> "Choice":
+        gain = split.gain * task.answers.amounts[:, 0].sum() if split.gain > TIE else 0.0
+        return cls(question, gain, bool(split.first.argmax()))
 
 
 class BinnedExamples:
@@ -44,8 +82,10 @@ class BinnedExamples:
         """With an edge between bins at each of this tree's thresholds."""
         other, edges = copy.copy(self), defaultdict(list)
         for node, _ in tree.walk():
-            if isinstance(node.test, ThresholdTest) and not node.test.asks_if_missing:
-                edges[node.test.feature].append(node.test.threshold)
+            if not isinstance(test := node.test, ThresholdTest) or test.asks_if_missing:
+                continue
+            if not isinstance(test.feature, Pair):
+                edges[test.feature].append(test.threshold)
         other._use(self.bins.with_edges(self.examples.codes, edges))
         return other
 
@@ -63,6 +103,7 @@ class BinnedExamples:
     def divide(self, rows: np.ndarray, question: Question) -> tuple[np.ndarray, ...]:
         if (sides := self._sides.get(question)) is None:
             sides = self._sides[question] = question.sides(self._one_of_each).astype(np.uint8)
+        assert not isinstance(question.test.feature, Pair)
         return self.bins.halves(rows, question.test.feature, sides)
 
     def savings(self, first: Node, second: Node, rows: np.ndarray) -> np.ndarray:
@@ -87,47 +128,59 @@ class BinnedExamples:
                 given[own.astype(np.intp)] = node.answer
         return given.take(rows, axis=0)
 
-    def purest(self, rows: np.ndarray, features: np.ndarray, least: float) -> Question | None:
-        """The question that leaves the least impurity, with a size of `least` on either side."""
-        some, examples = at_most(ROWS_TO_GROW, rows), self.examples
-        contributions, criterion = examples.contributions(some), examples.target.criterion
+    def purest(self, rows: np.ndarray, terms: Terms) -> Question | None:
+        """The question that leaves the least impurity."""
+        task = self._growing(rows)
 
-        def find(sized: bool) -> Split | None:
-            sizes = self.sizes[some] * (len(rows) / len(some) / least) if sized else np.empty(0)
-            return best_split(self.bins, some, contributions, criterion, CUTS, features, sizes)
+        def find(sized: bool) -> Choice | None:
+            sizes = self.sizes[task.rows] / task.share / terms.least if sized else task.sizes
+            return self._choose(task._replace(sizes=sizes), terms)
 
-        split = self._well_filled(find, rows, least)
-        return split and self._question(split)
+        choice = self._well_filled(find, rows, terms.least)
+        return choice.question if choice else None
 
     def best_routing(
-        self, rows: np.ndarray, saving: np.ndarray, features: np.ndarray, least: float
-    ) -> tuple[Question, bool] | None:
-        """The question that saves most, if each row saves this much in the second of two subtrees.
+        self, rows: np.ndarray, saving: np.ndarray, terms: Terms, current: Question | None = None
+    ) -> Choice | None:
+        """The question that saves most, if each row saves this much in the second subtree."""
 
-        With it comes whether the subtrees must change places.
-        """
-
-        def find(sized: bool) -> Split | None:
+        def find(sized: bool) -> Choice | None:
             # A row that saves nothing either way matters only for the size of its side.
             kept = np.flatnonzero((saving != 0) | (sized and self.sizes[rows] > 0))
             own, saved = rows.take(kept), saving.take(kept)
-            contributions = BRANCHES.contributions(saved > 0, np.abs(saved) + 1e-30)
-            sizes = self.sizes[own] / least if sized else np.empty(0)
-            return best_split(self.bins, own, contributions, ERRORS, CUTS, features, sizes)
+            answers = BRANCHES.contributions(saved > 0, np.abs(saved) + 1e-30)
+            sizes = self.sizes[own] / terms.least if sized else np.empty(0)
+            return self._choose(Task(own, answers, ERRORS, 1.0, current, sizes), terms)
 
-        split = self._well_filled(find, rows, least)
-        return split and (self._question(split), bool(split.first.argmax()))
+        return self._well_filled(find, rows, terms.least)
+
+    def by_gain(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
+        """The features, from the one whose best test gains most."""
+        task = self._growing(rows)
+        alone = [self._choose(task, Terms(feature)) for feature in features[:, None]]
+        return features[np.argsort([-own.gain if own else 0 for own in alone], kind="stable")]
+
+    def _growing(self, rows: np.ndarray) -> Task:
+        some, examples = at_most(ROWS_TO_GROW, rows), self.examples
+        share = len(some) / len(rows)
+        return Task(some, examples.contributions(some), examples.target.criterion, share)
+
+    def _choose(self, task: Task, terms: Terms) -> Choice | None:
+        split = best_split(
+            self.bins, task.rows, task.answers, task.criterion, CUTS, terms.features, task.sizes
+        )
+        return split and Choice.of(self._question(split), split, task)
 
     def _well_filled(
-        self, find: Callable[[bool], Split | None], rows: np.ndarray, least: float
-    ) -> Split | None:
+        self, find: Callable[[bool], Choice | None], rows: np.ndarray, least: float
+    ) -> Choice | None:
         """Heeding sizes is slower, so it is done only where the best split of all is too uneven."""
         for sized in (False, True):
-            split = find(sized)
-            if split is None or split.gain <= TIE:
+            choice = find(sized)
+            if choice is None or not choice.gain:
                 return None
-            if not least or min(map(self.size, self.divide(rows, self._question(split)))) >= least:
-                return split
+            if not least or min(map(self.size, self.divide(rows, choice.question))) >= least:
+                return choice
         return None
 
     def _question(self, split: Split) -> Question:

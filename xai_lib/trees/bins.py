@@ -59,6 +59,14 @@ class Bins:
                 found[self.values[j][found] != column] = MISSING
             self.numbers[j] = found
 
+    @classmethod
+    def of_numbers(cls, numbers: np.ndarray) -> "Bins":
+        """Ordered columns that someone else has binned. They have no `values`."""
+        bins = cls.__new__(cls)
+        bins.numbers, bins.ordered = numbers, np.ones(len(numbers), bool)
+        bins.sizes = np.full(len(numbers), MOST_BINS + 1)
+        return bins
+
     def with_edges(self, codes: np.ndarray, edges: Mapping[int, list[float]]) -> "Bins":
         """These bins, with those of some columns of numbers cut at further edges."""
         finer = copy.copy(self)

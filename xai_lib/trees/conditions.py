@@ -6,13 +6,14 @@ import numpy as np
 
 from xai_lib.tables.feature import Feature
 from xai_lib.tables.schema import Schema
+from xai_lib.trees.quantities import Quantity, feature_of
 
 
 @dataclass(frozen=True)
 class Within:
     """A number with low < value ≤ high, for one of the `spans`."""
 
-    feature: int
+    feature: Quantity
     spans: tuple[tuple[float, float], ...]
     float32: bool = False  # round each value to single precision first, as scikit-learn does
     missing: bool = False
@@ -33,7 +34,7 @@ class Within:
         return np.any([np.isnan(values) & self.missing, *inside], axis=0)
 
     def in_words(self, schema: Schema) -> str:
-        feature = schema.features[self.feature]
+        feature = feature_of(self.feature, schema)
         spans = [self._span_in_words(low, high, feature) for low, high in self.spans]
         if len(spans) > 1:
             return f"({' or '.join(spans)})"

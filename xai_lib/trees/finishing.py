@@ -8,6 +8,7 @@ from xai_lib.tables.feature import Feature
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
+from xai_lib.trees.quantities import Pair, Quantity, feature_of, values_of
 from xai_lib.trees.search import Search, leaf_cost, loss, stake
 from xai_lib.trees.tests import LARGEST_FLOAT32, Question, ThresholdTest, ValueTest
 from xai_lib.trees.thresholds import between, shortest_within
@@ -20,7 +21,7 @@ def search_and_finish(search: Search) -> Node:
     """A step inside a bin leaves errors that the search would waste leaves on. A quick tree finds
     such steps, and the bins are cut there first.
     """
-    quick = finish(search.on_a_part().start(), search)
+    quick = finish(search.on_a_part().without_new_pairs.start(), search)
     search = replace(search, data=search.data.cut_at(quick))
     return finish(search.best_tree(), search)
 
@@ -42,16 +43,13 @@ def finish(found: Node, search: Search) -> Node:
         made = examples.leaf(rows)
         if node.test is None or not len(rows):
             return made
-        j, (first, second) = node.test.feature, node.children
-        feature, column = examples.schema.features[j], examples.codes[rows, j]
-        choose = _value_test if feature.is_discrete else _threshold_test
+        first, second = node.children
         savings = data.savings(second, first, rows)
-        question = choose(j, feature, column, savings, slack)
-        if min(map(smallest_leaf, node.children, halves(question, rows))) < search.least:
+        question = _exact_question(node.test.feature, examples, rows, savings, slack)
+        if min(map(smallest_leaf, node.children, halves(question, rows))) < search.terms.least:
             # Then only write the search's own question more shortly, and move no row.
-            question = choose(
-                j, feature, column, 1.0 - 2 * node.question.sides(examples.codes, rows), 0
-            )
+            staying = 1.0 - 2 * node.question.sides(examples.codes, rows)
+            question = _exact_question(node.test.feature, examples, rows, staying, 0)
         made.test, made.otherwise = question
         return _without_idle_test(made, list(map(exact, node.children, halves(question, rows))))
 
@@ -81,10 +79,31 @@ def _without_idle_test(node: Node, children: list[Node]) -> Node:
     return Node(node.target, node.stats, override=node.target.to_keep(node.stats, first.prediction))
 
 
-def _threshold_test(
-    j: int, feature: Feature, column: np.ndarray, savings: np.ndarray, slack: float
+def _exact_question(
+    asked: Quantity, examples: Examples, rows: np.ndarray, savings: np.ndarray, slack: float
 ) -> Question:
     """`savings` says how much less each row loses on the first branch than on the second."""
+
+    def about(quantity: Quantity) -> Question:
+        feature = feature_of(quantity, examples.schema)
+        column = values_of(quantity, examples.codes, rows)
+        if feature.is_discrete and not isinstance(quantity, Pair):
+            return _value_test(quantity, feature, column, savings, slack)
+        return _threshold_test(quantity, feature, column, savings, slack)
+
+    def saved(question: Question) -> float:
+        return float(savings[question.sides(examples.codes, rows) == 0].sum())
+
+    question = about(asked)
+    if not (isinstance(asked, Pair) and asked.weight):
+        return question
+    rounder = about(replace(asked, weight=float(f"{asked.weight:.1g}")))
+    return rounder if saved(rounder) >= saved(question) - slack else question
+
+
+def _threshold_test(
+    j: Quantity, feature: Feature, column: np.ndarray, savings: np.ndarray, slack: float
+) -> Question:
     known = ~np.isnan(column)
     values, positions = np.unique(column[known], return_inverse=True)
     gains, missing_gain = np.bincount(positions, savings[known]).cumsum(), savings[~known].sum()
@@ -98,6 +117,14 @@ def _threshold_test(
     if "32" in feature.dtype and threshold < float(np.float32(threshold)) in values:
         # In single precision that value would pass the test, and in double it would not.
         threshold = between(values[best], values[best + 1], feature)
+    if (
+        isinstance(j, Pair)
+        and (np.isclose(values, threshold, 1e-9, 0) & (values != threshold)).any()
+    ):
+        # On paper that value ties with the threshold, and rounding error would decide its side.
+        threshold = between(
+            threshold, values[values > threshold + 1e-9 * abs(threshold)].min(initial=high), feature
+        )
     # Where missing values gain nothing either way, they go with the larger half.
     otherwise = missing_gain < 0 if missing_gain else np.median(column[known]) > threshold
     return Question(ThresholdTest(j, threshold), int(otherwise))

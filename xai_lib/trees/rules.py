@@ -9,6 +9,7 @@ import numpy as np
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.conditions import Condition
 from xai_lib.trees.node import Node
+from xai_lib.trees.quantities import Quantity, values_of
 
 
 @dataclass(frozen=True)
@@ -19,15 +20,15 @@ class Rule:
     node: Node
 
     def merged(self) -> "Rule":
-        """The same rule, saying what it asks of each column once."""
-        asked: dict[tuple[type, int], Any] = {}
+        """The same rule, saying what it asks of each column, or pair, once."""
+        asked: dict[tuple[type, Quantity], Any] = {}
         for condition in self.conditions:
             key = type(condition), condition.feature
             asked[key] = asked[key] & condition if key in asked else condition
         return Rule(tuple(asked.values()), self.node)
 
     def admits(self, codes: np.ndarray) -> np.ndarray:
-        met = [condition.admits(codes[:, condition.feature]) for condition in self.conditions]
+        met = [c.admits(values_of(c.feature, codes)) for c in self.conditions]
         return np.all([np.ones(len(codes), bool), *met], axis=0)
 
     def in_words(self, schema: Schema) -> str:

@@ -8,21 +8,23 @@ alternating optimisation: Carreira-Perpiñán and Tavallali 2018).
 import heapq
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, cycle
 
 import numpy as np
 
-from xai_lib.trees.binned import BinnedExamples, at_most
+from xai_lib.trees.binned import BinnedExamples, Terms, at_most
 from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
+from xai_lib.trees.quantities import Pair, columns_of
 
 LEAF_COST = 0.001  # a leaf must save this share of the loss that one leaf alone would have
-# Where shallow trees are preferred, a level must save this share of the `stake`. Trees of numbers
-# need less of a push, since squared error favours even splits.
-LEVEL_COST = {"classes": 0.04, "numbers": 0.01, "scores": 0.01}
+PAIR_COST = 0.0015  # and a test of two columns this share, beyond the best test of one
+# Where shallow trees are preferred, a level must save this share of the `stake`: a little while the
+# tree is within FREE_LEVELS of a balanced one, and much more beyond.
+LEVEL_COST, DEEP_LEVEL_COST, FREE_LEVELS = 0.01, 0.06, 2
 ROWS_TO_START = 25_000
-SPARE_LEVELS = (1, 2, None, 1, 2)  # for each start, its levels beyond a balanced tree's
-TRIES_PER_START, FINALISTS, LAST_TRIES = 8, 3, 24
+SPARE_LEVELS = (2, 2, None, 1, 2)  # for each start, its levels beyond a balanced tree's
+FIRST_QUESTIONS, TRIES_PER_START, FINALISTS, LAST_TRIES = 12, 8, 3, 24
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Limits:
     depth: int
     leaf_share: float = 0.0
     prefer_shallow: bool = False
+    pairs: bool = False
+
+    @property
+    def balanced_depth(self) -> int:
+        return (self.leaves - 1).bit_length()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +49,24 @@ class Search:
     limits: Limits
     rng: np.random.Generator
     most_rows: int = 2**32
+    among: np.ndarray | None = None  # the rows to fit, if not all
 
     @cached_property
     def rows(self) -> np.ndarray:
-        return at_most(self.most_rows, np.arange(len(self.data.examples), dtype=np.uint32))
+        rows = np.arange(len(self.data.examples)) if self.among is None else self.among
+        return at_most(self.most_rows, rows.astype(np.uint32))
 
     @cached_property
-    def least(self) -> float:
-        """The size that a leaf must have."""
-        return self.limits.leaf_share * self.data.size(self.rows)
+    def terms(self) -> Terms:
+        least = self.limits.leaf_share * self.data.size(self.rows)
+        pair_price = PAIR_COST * self.data.examples.leaf(self.rows).loss
+        return Terms(self.features, least, self.limits.pairs, pair_price)
+
+    @cached_property
+    def without_new_pairs(self) -> "Search":
+        return (
+            replace(self, limits=replace(self.limits, pairs=False)) if self.limits.pairs else self
+        )
 
     def on_a_part(self) -> "Search":
         return replace(self, most_rows=ROWS_TO_START)
@@ -62,16 +78,26 @@ class Search:
 
     def best_tree(self) -> Node:
         """Make several starts on a part of the rows, and go on from the best with all of them."""
-        balanced, starts = (self.limits.leaves - 1).bit_length(), []
-        for number, spare in enumerate(SPARE_LEVELS):
+        balanced, starts = self.limits.balanced_depth, []
+        for first, spare in zip(cycle(self.on_a_part().look_ahead()), SPARE_LEVELS, strict=False):
             search = self.on_a_part().no_deeper_than(None if spare is None else balanced + spare)
-            start = search.start(self.some_features() if number else None)
-            starts.append(search.improve(start, TRIES_PER_START))
+            starts.append(search.improve(search.start(first), TRIES_PER_START))
         best = min(map(self.shrink, sorted(starts, key=self.cost)[:FINALISTS]), key=self.cost)
         for _ in range(LAST_TRIES):
             levels = depth(best) + self.rng.choice([-1, 0, 0, 0, 1])
             best = self.no_deeper_than(max(levels, 1)).improve(best, 1)
         return best
+
+    def look_ahead(self) -> list[np.ndarray]:
+        """Features to ask about first, in order of how good a greedy tree from each turns out."""
+        levels = min(self.limits.depth, self.limits.balanced_depth + FREE_LEVELS)
+
+        def final_loss(first: np.ndarray) -> float:
+            grown = self.grow(self.rows, 2 * self.limits.leaves, levels, first)
+            return loss(best_pruning(grown, self.limits.leaves))
+
+        promising = self.data.by_gain(self.rows, self.features)[:FIRST_QUESTIONS]
+        return sorted(promising[:, None], key=final_loss) or [self.features]
 
     def start(self, first: np.ndarray | None = None) -> Node:
         return self.shrink(self.grow(self.rows, 4 * self.limits.leaves, self.limits.depth, first))
@@ -88,10 +114,12 @@ class Search:
 
     def cost(self, tree: Node) -> float:
         levels = depth(tree) if self.limits.prefer_shallow else 0
-        level_cost = LEVEL_COST[tree.target.kind] * stake(tree)
+        deep = max(0, levels - self.limits.balanced_depth - FREE_LEVELS)
+        depth_cost = (LEVEL_COST * levels + DEEP_LEVEL_COST * deep) * stake(tree)
         # Of two trees that are otherwise equal, the better asks its most telling question first.
         late_cost = LEAF_COST * sum(child.loss for child in tree.children)
-        return loss(tree) + leaf_cost(tree) * len(tree.leaves()) + level_cost * levels + late_cost
+        size_cost = leaf_cost(tree) * len(tree.leaves()) + PAIR_COST * tree.loss * n_pairs(tree)
+        return loss(tree) + size_cost + depth_cost + late_cost
 
     def some_features(self) -> np.ndarray:
         n_features = self.rng.integers(len(self.features) // 2 + 1) + 1
@@ -99,17 +127,18 @@ class Search:
 
     def other_features(self, part: Node) -> np.ndarray:
         """Half of the time, one that is now asked about lower down."""
-        below = [node.test.feature for node, level in part.walk() if node.test and level]
+        asked = [node.test.feature for node, level in part.walk() if node.test and level]
+        below = [j for quantity in asked for j in columns_of(quantity)]
         return (
             self.rng.choice(below, 1) if below and self.rng.random() < 0.5 else self.some_features()
         )
 
     def shrink(self, tree: Node) -> Node:
-        """Polish and prune in turn, down to the budget."""
-        size = len(tree.leaves())
+        """Polish and prune in turn, down to the budget. Only the last polish seeks new pairs."""
+        size, quick = len(tree.leaves()), self.without_new_pairs
         while True:
             size = max(self.limits.leaves, int(size * 0.6))
-            tree = self.polish(best_pruning(tree, size, leaf_cost(tree)), self.rows)
+            tree = quick.polish(best_pruning(tree, size, leaf_cost(tree)), self.rows)
             if size == self.limits.leaves:
                 tree = self.polish(tree, self.rows)
                 return best_pruning(tree, size, leaf_cost(tree))
@@ -128,12 +157,13 @@ class Search:
     ) -> Node:
         """Split the leaf with the greatest loss by its impurity, until there are `size` leaves."""
         leaf, turn = self.data.examples.leaf, count()
+        opening = self.terms if first is None else self.terms._replace(features=first)
         root = leaf(rows)
         waiting = [(-root.loss, next(turn), root, rows, levels)]
         while waiting and size > 1 and waiting[0][0] < -1e-9:
             *_, node, rows, levels = heapq.heappop(waiting)
-            features = first if node is root and first is not None else self.features
-            if levels and (question := self.data.purest(rows, features, self.least)):
+            terms = opening if node is root else self.terms
+            if levels and (question := self.data.purest(rows, terms)):
                 node.test, node.otherwise = question
                 halves = self.data.divide(rows, question)
                 node.children, size = list(map(leaf, halves)), size - 1
@@ -147,10 +177,10 @@ class Search:
             return self.data.examples.leaf(rows)
         first, second = node.children
         saving = self.data.savings(first, second, rows)
-        routing = self.data.best_routing(rows, saving, self.features, self.least)
+        routing = self.data.best_routing(rows, saving, self.terms, node.question)
         if routing is None:  # one subtree does as well alone
             return self.polish(second if saving.sum() > 0 else first, rows)
-        question, exchanged = routing
+        question, _, exchanged = routing
         subtrees = (second, first) if exchanged else (first, second)
         first, second = map(self.polish, subtrees, self.data.divide(rows, question))
         stats = first.stats + second.stats
@@ -159,6 +189,10 @@ class Search:
 
 def depth(tree: Node) -> int:
     return max(level for _, level in tree.walk())
+
+
+def n_pairs(tree: Node) -> int:
+    return sum(isinstance(node.test.feature, Pair) for node, _ in tree.walk() if node.test)
 
 
 def stake(tree: Node) -> float:

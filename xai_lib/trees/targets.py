@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from xai_lib.trees.criteria import GINI, SQUARED_ERROR
+from xai_lib.trees.criteria import ENTROPY, GINI, SQUARED_ERROR
 from xai_lib.trees.phrases import amount_in_words, rows_in_words, share_in_words
 from xai_lib.trees.thresholds import shortest_within
 
@@ -32,7 +32,11 @@ class Classes:
     width: int
     costs: tuple[float, ...] = ()
     kind: ClassVar = "classes"
-    criterion: ClassVar = GINI
+
+    @property
+    def criterion(self) -> int:
+        """Gini would peel off one class at a time, where a small tree needs groups of them."""
+        return GINI if self.width <= 2 else ENTROPY
 
     def contributions(self, answers: np.ndarray, weights: np.ndarray) -> Contributions:
         return Contributions(answers.astype(np.uint16), weights.reshape(-1, 1), self.width)

@@ -7,18 +7,22 @@ from typing import Any, ClassVar, NamedTuple, get_args
 import numpy as np
 
 from xai_lib.tables.schema import Schema
+from xai_lib.trees import quantities
 from xai_lib.trees.conditions import Among, Condition, Within, in_single_precision
+from xai_lib.trees.quantities import Quantity, Rows, column_from, values_of
 
 NO_BRANCH = -1
 LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
-Rows = np.ndarray | slice
 
 
 @dataclass(frozen=True, slots=True)
 class ThresholdTest:
-    """Branch 0 takes values up to the threshold, and branch 1 those above it."""
+    """Branch 0 takes values up to the threshold, and branch 1 those above it.
 
-    feature: int
+    The values are those of a column, or of a `Pair` of columns.
+    """
+
+    feature: Quantity
     threshold: float
     float32: bool = False  # round each value to single precision first, as scikit-learn does
     kind: ClassVar = "threshold"
@@ -30,7 +34,7 @@ class ThresholdTest:
         return self.float32 and self.threshold >= LARGEST_FLOAT32
 
     def branches(self, codes: np.ndarray, rows: Rows) -> np.ndarray:
-        values = codes[rows, self.feature]
+        values = values_of(self.feature, codes, rows)
         values = in_single_precision(values) if self.float32 else values
         return np.where(np.isnan(values), NO_BRANCH, values > self.threshold)
 
@@ -42,7 +46,8 @@ class ThresholdTest:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "ThresholdTest":
-        return cls(_column(saved, schema), float(saved["threshold"]), bool(saved["float32"]))
+        asked = quantities.from_dict(saved["feature"], schema)
+        return cls(asked, float(saved["threshold"]), bool(saved["float32"]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +75,7 @@ class ValueTest:
     @classmethod
     def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "ValueTest":
         groups = tuple(tuple(map(float, group)) for group in saved["groups"])
-        feature = schema.features[_column(saved, schema)]
+        feature = schema.features[column_from(saved["feature"], schema)]
         if not any(groups):
             raise ValueError(f"a test of {feature.name!r} has no values.")
         values = np.concatenate(groups)
@@ -109,7 +114,7 @@ class IntervalTest:
         edges, leads_to = tuple(map(float, saved["edges"])), tuple(map(int, saved["leads_to"]))
         if list(edges) != sorted(edges) or len(leads_to) != len(edges) + 1 or min(leads_to) < 0:
             raise ValueError("a test's intervals do not fit its branches.")
-        return cls(_column(saved, schema), edges, leads_to)
+        return cls(column_from(saved["feature"], schema), edges, leads_to)
 
 
 Test = ThresholdTest | ValueTest | IntervalTest
@@ -136,9 +141,3 @@ def from_dict(saved: dict[str, Any], schema: Schema) -> Test:
         if known.kind == saved["kind"]:
             return known.from_dict(saved, schema)
     raise ValueError(f"a test is of the unknown kind {saved['kind']!r}.")
-
-
-def _column(saved: dict[str, Any], schema: Schema) -> int:
-    if not isinstance(saved["feature"], int) or saved["feature"] not in range(len(schema)):
-        raise ValueError(f"a test asks about the unknown column {saved['feature']!r}.")
-    return saved["feature"]

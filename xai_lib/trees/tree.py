@@ -12,6 +12,7 @@ from xai_lib.trees import saving, wording
 from xai_lib.trees.convert import convert
 from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
+from xai_lib.trees.quantities import columns_of, feature_of
 from xai_lib.trees.targets import Target
 from xai_lib.trees.tests import NO_BRANCH
 
@@ -56,8 +57,14 @@ class Tree:
 
     @property
     def root_feature(self) -> str | None:
-        """The column of the first question, or None for a tree that is a single leaf."""
-        return self.schema.names[self.root.test.feature] if self.root.test else None
+        """The column or pair of the first question, or None for a tree that is a single leaf."""
+        return feature_of(self.root.test.feature, self.schema).name if self.root.test else None
+
+    @property
+    def _columns_asked(self) -> list[int]:
+        """Their positions, in the order in which the tree comes to them."""
+        asked = (node.test.feature for node, _ in self.walk() if node.test)
+        return list(dict.fromkeys(j for quantity in asked for j in columns_of(quantity)))
 
     def predict(self, X: Any) -> np.ndarray:
         """The answer for each row: a class, a number, or a probability for each class."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.node import Node
+from xai_lib.trees.quantities import feature_of
 from xai_lib.trees.rules import paths, with_missing
 from xai_lib.trees.tests import NO_BRANCH
 
@@ -49,7 +50,7 @@ def trace(node: Node, schema: Schema, row: np.ndarray) -> list[str]:
         if branch != NO_BRANCH:
             steps.append(node.conditions()[branch].in_words(schema))
         else:
-            steps.append(f"{schema.names[node.test.feature]} is missing or unseen here")
+            steps.append(f"{feature_of(node.test.feature, schema).name} is missing or unseen here")
             if not isinstance(node.otherwise, int):
                 break
             branch = node.otherwise

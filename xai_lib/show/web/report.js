@@ -19,6 +19,12 @@ function valueOf(column) {
   return "single" in field.dataset ? Math.fround(Number(field.value)) : Number(field.value);
 }
 
+function valueOfPair({ first, second, weight }) {
+  const a = valueOf(first), b = valueOf(second);
+  if (a === null || b === null || (weight === null && b === 0)) return null;
+  return weight === null ? a / b : a + weight * b;
+}
+
 function branchOf(node, value) {
   if (value === null) return -1;
   return node.groups ? node.groups.findIndex((group) => group.includes(value)) : Number(value > node.threshold);
@@ -33,7 +39,7 @@ function follow() {
   const path = [0], reasons = new Set();
   let node = nodes[0];
   while (node.children) {
-    const branch = branchOf(node, valueOf(node.feature));
+    const branch = branchOf(node, (typeof node.feature === "number" ? valueOf : valueOfPair)(node.feature));
     reasons.add(branch < 0 ? `${node.name} is missing` : node.words[branch]);
     path.push(node.children[branch < 0 ? node.otherwise : branch]);
     node = nodes[path.at(-1)];

@@ -1,0 +1,32 @@
+"""Whether the copies of the real rows help the tree, by cross-validation on the real rows.
+
+A copy moves each column by itself. Where columns are bound together, as a total is to its parts,
+it may break the bond, and the model's answer to it then says little about real rows.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xai_lib.trees.search import Search
+
+FOLDS, MOST_ROWS = 5, 10_000
+STANDARD_ERRORS = 2  # by which the real rows alone must win; they are the noisier guide
+
+
+def copies_mislead(search: Search, originals: np.ndarray) -> bool:
+    """The search's rows are the real ones, and then a copy of each of the `originals`."""
+    n_real = len(search.rows) - len(originals)
+    if not len(originals) or n_real < 2 * FOLDS:
+        return False
+    folds = np.concatenate([np.arange(n_real), originals]) % FOLDS
+    quick = replace(search.without_new_pairs, most_rows=MOST_ROWS)
+    savings = []
+    for fold in range(FOLDS):
+        others, held_out = np.flatnonzero(folds != fold), np.arange(fold, n_real, FOLDS)
+        with_copies, alone = (
+            replace(quick, among=rows).start() for rows in (others, others[others < n_real])
+        )
+        savings.append(search.data.savings(with_copies, alone, held_out.astype(np.uint32)))
+    saved = np.concatenate(savings)
+    return bool(saved.mean() > STANDARD_ERRORS * saved.std() / np.sqrt(n_real))

@@ -1,0 +1,134 @@
+"""Rows that pass through a model's trees as its training rows did, as far as the counts can tell.
+
+Start from random rows. Send them down one tree after another, and at each node slide them along its
+column until about the recorded share goes left. This is done for each class apart, where the trees
+count classes.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+VISITS = 150  # to a tree; a small forest is gone through several times
+MOST_LEVELS = 14
+STEP = 0.5  # of the way to a node's recorded share, since the next tree will say otherwise
+PRIOR_ROWS = 5  # a node with few training rows says little
+LEAF = -1
+
+
+class CountedTree(NamedTuple):
+    """Node i sends a row to `children[i, 0]` if its `column` is at most `threshold`.
+
+    `counts[i]` are its training rows, by class or as one number. The root is node 0. A node whose
+    test is no threshold is given as a leaf.
+    """
+
+    column: np.ndarray
+    threshold: np.ndarray
+    children: np.ndarray
+    counts: np.ndarray
+
+
+class Scale(NamedTuple):
+    """A column's thresholds in order, and the place of each between 0 and 1."""
+
+    thresholds: np.ndarray
+    places: np.ndarray
+
+
+def scales_of(trees: Sequence[CountedTree], n_columns: int) -> list[Scale]:
+    """Thresholds lie between training values, so their own ranks are a first guess at the rows'."""
+    columns, thresholds = (np.concatenate(part) for part in list(zip(*trees, strict=True))[:2])
+    scales = []
+    for j in range(n_columns):
+        own, counts = np.unique(thresholds[columns == j], return_counts=True)
+        scales.append(Scale(own, (counts.cumsum() - counts / 2 + 1) / (counts.sum() + 2)))
+    return scales
+
+
+def places_like(
+    trees: Sequence[CountedTree], scales: Sequence[Scale], n_rows: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Rows as places on the scales."""
+    shares = sum(tree.counts[0] / tree.counts[0].sum() for tree in trees) / len(trees)
+    classes = rng.choice(len(trees[0].counts[0]), n_rows, p=shares)
+    places = rng.random((n_rows, len(scales)))
+    on_scales = [_on_scales(tree, scales) for tree in trees[:VISITS]]
+    for visit in range(VISITS):
+        _slide(places, classes, on_scales[visit % len(on_scales)])
+    return places
+
+
+def values_at(places: np.ndarray, scale: Scale, low: float, high: float) -> np.ndarray:
+    """If every threshold is whole or halfway between, the column held whole numbers."""
+    ends = np.concatenate([[low], scale.thresholds.clip(low, high), [high]])
+    values = np.interp(places, [0, *scale.places, 1], ends)
+    if not _of_whole_numbers(scale.thresholds):
+        return values
+    below = np.append(-np.inf, scale.thresholds)[scale.places.searchsorted(places)]
+    return np.maximum(np.floor(values), np.floor(below) + 1).clip(low, high)
+
+
+def likely_range(scale: Scale) -> tuple[float, float]:
+    """A little beyond the outermost thresholds, since training rows lay on both sides of each."""
+    first, last = scale.thresholds[[0, -1]]
+    if _of_whole_numbers(scale.thresholds):
+        return np.floor(first), np.floor(last) + 1
+    margin = (last - first or abs(first) or 1) / (len(scale.thresholds) + 1)
+    return first - margin, last + margin
+
+
+def _of_whole_numbers(thresholds: np.ndarray) -> bool:
+    return bool(np.allclose(2 * thresholds, np.round(2 * thresholds), rtol=2e-7, atol=1e-6))
+
+
+def _on_scales(tree: CountedTree, scales: Sequence[Scale]) -> CountedTree:
+    places = np.zeros(len(tree.column))
+    for j in np.unique(tree.column[tree.column != LEAF]):
+        own = tree.column == j
+        places[own] = scales[j].places[scales[j].thresholds.searchsorted(tree.threshold[own])]
+    return tree._replace(threshold=places)
+
+
+def _slide(places: np.ndarray, classes: np.ndarray, tree: CountedTree) -> None:
+    """Level by level. A row stays between `low` and `high`, so it keeps the path that it took."""
+    rows, nodes = np.arange(len(places)), np.zeros(len(places), int)
+    low, high = np.zeros(places.shape), np.ones(places.shape)
+    for _ in range(MOST_LEVELS):
+        asking = tree.column[nodes] != LEAF
+        rows, nodes = rows[asking], nodes[asking]
+        cells, threshold, own = (rows, tree.column[nodes]), tree.threshold[nodes], classes[rows]
+        group = nodes * tree.counts.shape[1] + own
+        now = np.bincount(group, places[cells] <= threshold)[group] / np.bincount(group)[group]
+        n_left, n_rows = tree.counts[tree.children[nodes, 0], own], tree.counts[nodes, own]
+        wanted = now + STEP * (n_left - now * n_rows) / (n_rows + PRIOR_ROWS)
+        places[cells] = moved = _stretched(
+            places[cells], low[cells], threshold, high[cells], now, wanted
+        )
+        right = moved > threshold
+        low[cells] = np.where(right, threshold, low[cells])
+        high[cells] = np.where(right, high[cells], threshold)
+        nodes = tree.children[nodes, right.astype(int)]
+
+
+def _stretched(
+    place: np.ndarray,
+    low: np.ndarray,
+    threshold: np.ndarray,
+    high: np.ndarray,
+    now: np.ndarray,
+    wanted: np.ndarray,
+) -> np.ndarray:
+    """Find the cut that has about the `wanted` share to its left, and move it to the threshold."""
+    tiny = 1e-12
+    cut = np.where(
+        wanted < now,
+        low + (threshold - low) * wanted / (now + tiny),
+        high - (high - threshold) * (1 - wanted) / (1 - now + tiny),
+    )
+    return np.where(
+        place <= cut,
+        low + (place - low) * (threshold - low) / (cut - low + tiny),
+        high - (high - place) * (high - threshold) / (high - cut + tiny),
+    )

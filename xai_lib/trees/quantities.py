@@ -1,0 +1,77 @@
+"""What a threshold is compared with: a column, given by its position, or a pair of columns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from xai_lib.tables.feature import Feature
+from xai_lib.tables.schema import Schema
+
+Rows = np.ndarray | slice
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """`first + weight * second`, or with no weight, `first / second`.
+
+    It is missing where either column is, and where it would divide by zero.
+    """
+
+    first: int
+    second: int
+    weight: float | None = None
+
+    def combine(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            return np.where(b == 0, np.nan, a / b) if self.weight is None else a + self.weight * b
+
+    def in_words(self, schema: Schema) -> str:
+        a, b = (_as_operand(schema.features[j].name) for j in (self.first, self.second))
+        if self.weight is None:
+            return f"{a} / {b}"
+        times = "" if abs(self.weight) == 1 else f"{abs(self.weight):.15g} × "
+        return f"{a} {'−' if self.weight < 0 else '+'} {times}{b}"
+
+
+Quantity = int | Pair
+
+
+def values_of(quantity: Quantity, codes: np.ndarray, rows: Rows = slice(None)) -> np.ndarray:
+    if isinstance(quantity, Pair):
+        return quantity.combine(codes[rows, quantity.first], codes[rows, quantity.second])
+    return codes[rows, quantity]
+
+
+def columns_of(quantity: Quantity) -> tuple[int, ...]:
+    return (quantity.first, quantity.second) if isinstance(quantity, Pair) else (quantity,)
+
+
+def feature_of(quantity: Quantity, schema: Schema) -> Feature:
+    """A pair is described as a further column of numbers."""
+    if isinstance(quantity, Pair):
+        return Feature(quantity.in_words(schema), "number")
+    return schema.features[quantity]
+
+
+def from_dict(saved: Any, schema: Schema) -> Quantity:
+    if not isinstance(saved, dict):
+        return column_from(saved, schema)
+    first, second = (column_from(saved[key], schema) for key in ("first", "second"))
+    weight = None if saved["weight"] is None else float(saved["weight"])
+    if {schema.features[j].kind for j in (first, second)} != {"number"} or first == second:
+        raise ValueError("a test of a pair does not name two columns of numbers.")
+    if not np.isfinite(weight or 0):
+        raise ValueError("a test of a pair has a weight that is no number.")
+    return Pair(first, second, weight)
+
+
+def column_from(saved: Any, schema: Schema) -> int:
+    if not isinstance(saved, int) or saved not in range(len(schema)):
+        raise ValueError(f"a test asks about the unknown column {saved!r}.")
+    return saved
+
+
+def _as_operand(name: str) -> str:
+    """A name such as "profit - tax" or "km/h" must not read as more arithmetic."""
+    return f"({name})" if " - " in name or set(name) & set("+−×*/") else name
