@@ -27,6 +27,7 @@ parts:
       - glob: chapters/19_*
       - glob: chapters/20_*
       - glob: chapters/21_*
+      - glob: chapters/22_*
   - caption: For teachers
     chapters:
       - file: teaching

@@ -198,6 +198,7 @@ figure(
 # rows that it is least sure of, recombine their values, and repeat. Active learning calls such a
 # choice *least-confidence sampling*. Either way we end with a pool of likely values for each
 # column. A new row draws each column from its pool independently, so no correlation is recovered.
+# [Chapter 22](22_what_a_model_gives_away.ipynb) gets more out of both kinds of model.
 
 
 # %%

@@ -10,11 +10,11 @@
 # {cite}`lin2020,contree2025`. That gives a guarantee, at a cost that grows steeply with the depth.
 # The other improves a given tree one node at a time, as *tree alternating optimisation*, or TAO,
 # does {cite}`tao2018`. It is quick and never raises the training loss, but may stop at a local
-# optimum. Ours is of the second school.
+# optimum. Ours is of the second school, and we shall build it in about forty lines.
 
 # %% [markdown] tags=["aims"]
-# **You will learn** where greedy growth goes wrong, how to search under a **leaf budget**, and how
-# far to trust the shape of the tree that you get.
+# **You will learn** where greedy growth goes wrong, how to search under a **leaf budget**, what
+# an **oblique test** buys, and how far to trust the shape of the tree that you get.
 #
 # **You need** [CART](04_id3_against_cart.ipynb) and [the last chapter](15_where_the_data_is.ipynb).
 
@@ -26,7 +26,8 @@ max_queries = 50_000  # fewer than explain's default, to keep this page quick
 seed = 0
 
 # %%
-from itertools import combinations
+from collections import namedtuple
+from itertools import combinations, product
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -35,11 +36,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 import xai_lib as xai
 from xai_lib.publish.exercises import check, quiz
-from xai_lib.publish.page import figure, finding, play, points, show_source, table
+from xai_lib.publish.page import figure, finding, play, points, say, table
 from xai_lib.show import colours, plots
 from xai_lib.studies.contest import cart, eclaire_contest
-from xai_lib.studies.ingredients import trees_by_ingredient
-from xai_lib.trees.search import Search
+from xai_lib.synthesis import copies
+from xai_lib.trees import search
+from xai_lib.trees.pruning import best_pruning
 
 # %% [markdown]
 # ## Where greed fails
@@ -60,62 +62,221 @@ stairs["dark"] = (lamp(stairs) == "lit") ^ (rng.random(1000) < 0.25)
 
 fitted = DecisionTreeClassifier(max_leaf_nodes=4, random_state=0).fit(stairs, lamp(stairs))
 greedy = xai.Tree.from_sklearn(fitted, xai.Schema.infer(stairs))
-searched = list(trees_by_ingredient(stairs, lamp(stairs), 4, rng).values())[-1]
 
-# %%
+# %% tags=["hide-input"]
 figure(greedy, "Four leaves, grown greedily.")
-figure(searched, "Four leaves, found by search.")
 finding(
-    greedy.root_feature == "dark" and (searched.predict(stairs) == lamp(stairs)).all(),
+    greedy.root_feature == "dark" and (greedy.predict(stairs) != lamp(stairs)).any(),
     f"""The greedy tree is right on {np.mean(greedy.predict(stairs) == lamp(stairs)):.0%} of these
-    rows. The searched one is right on all of them, and it names the true cause.""",
+    rows, though four leaves are enough to be right on all.""",
 )
 
 # %% [markdown]
-# ## Three ways to change your mind
+# ## What we are looking for
 #
-# *Prune exactly.* Grow a tree that is far too large, and keep the best part that the budget allows.
-# For each node, work out the fewest errors with one leaf, two leaves, and so on. A parent's list
-# follows from its children's, by trying each way to share the leaves between them. This is dynamic
-# programming.
+# Greed fails because it scores a question, and what we want is a good *tree*. So let us say what
+# that is. Given rows $x_1, \dots, x_n$ and a teacher $f$, the **loss** of a tree $T$ is the number
+# of rows on which the two disagree. We want the least loss that $K$ leaves allow:
 #
-# *Polish.* A question was chosen before the subtrees below it existed. Now that they do, choose it
-# again: this is the **TAO** step. Send each row down both subtrees, and note its loss in each: 1 if
-# the subtree gets it wrong, and 0 if right. A row that loses the same either way has no say. The
-# best question sends as many as it can of the others to the subtree that gets them right.
+# $$\min_{T :\; |T| \le K} L(T), \quad L(T) = \sum_{i=1}^{n} [\,T(x_i) \ne f(x_i)\,]$$ (tree-loss)
+#
+# Here $|T|$ counts the leaves, and a square bracket is 1 if what it holds is true, and otherwise 0.
+# In our code a tree is either a class, numbered from 0, or a `Test` with a tree on either side.
+# scikit-learn grows the first draft.
 
 # %%
-show_source(Search.polish)
+Test = namedtuple("Test", "column threshold left right")
+
+
+def predict(tree, X):
+    if not isinstance(tree, Test):
+        return np.full(len(X), tree)
+    goes_left = X[:, tree.column] <= tree.threshold
+    return np.where(goes_left, predict(tree.left, X), predict(tree.right, X))
+
+
+def loss(tree, X, y):
+    return np.sum(predict(tree, X) != y)
+
+
+def commonest(y):
+    return np.bincount(y, minlength=1).argmax()
+
+
+def halves(test, X, y):
+    goes_left = X[:, test.column] <= test.threshold
+    return (X[goes_left], y[goes_left]), (X[~goes_left], y[~goes_left])
+
+
+def grow(X, y, n_leaves):
+    learner = DecisionTreeClassifier(max_leaf_nodes=n_leaves, random_state=0).fit(X, y)
+    nodes = learner.tree_
+
+    def subtree(i):
+        if nodes.children_left[i] < 0:
+            return learner.classes_[nodes.value[i].argmax()]
+        sides = subtree(nodes.children_left[i]), subtree(nodes.children_right[i])
+        return Test(nodes.feature[i], nodes.threshold[i], *sides)
+
+    return subtree(0)
+
 
 # %% [markdown]
-# *Start again.* Rebuild a part of the tree from a different first question, then prune and polish.
-# Keep the result if it is better. This is the move that finds the switches.
+# ## Prune exactly
 #
+# Grow a tree that is far too large, and keep the best part that the budget allows. Let $E_v(k)$ be
+# the least loss that node $v$ can have with $k$ leaves below it, and $l$ and $r$ its children. With
+# one leaf, $v$ gives its commonest class, and $E_v(1)$ counts the other rows. With more, try every
+# way to share the leaves out:
+#
+# $$E_v(k) = \min_{i + j = k} \; E_l(i) + E_r(j)$$ (pruning-recurrence)
+#
+# Say the left child makes 12 errors with one leaf and 11 with two, and the right child 9 and 4.
+# Then $E_v(3)$ is the lesser of $12 + 4$ and $11 + 9$, so the spare leaf goes to the right. Each
+# node's list follows from its children's. This is *dynamic programming*.
+
+
+# %%
+def prunings(tree, X, y, budget):
+    """For each number of leaves, the least loss and the tree that has it."""
+    best = {1: (np.sum(y != commonest(y)), commonest(y))}
+    if isinstance(tree, Test):
+        on_left, on_right = halves(tree, X, y)
+        lefts, rights = (
+            prunings(tree.left, *on_left, budget),
+            prunings(tree.right, *on_right, budget),
+        )
+        for (i, (a, left)), (j, (b, right)) in product(lefts.items(), rights.items()):
+            if i + j <= budget and a + b < best.get(i + j, [np.inf])[0]:
+                best[i + j] = a + b, tree._replace(left=left, right=right)
+    return best
+
+
+def prune(tree, X, y, budget):
+    return min(prunings(tree, X, y, budget).values(), key=lambda option: option[0])[1]
+
+
+# %% [markdown]
+# ## Look ahead
+#
+# A first question is only as good as what can follow it. So try one on each column, finish each
+# tree greedily, and compare the *finished* trees by {eq}`tree-loss`. SPLIT {cite}`babbar2025` looks
+# ahead in this way for the first few levels, and its quick form, LicketySPLIT, one level at a time.
+
+
+# %%
+def look_ahead(X, y, budget):
+    trees = [commonest(y)]
+    for column in range(X.shape[1]):
+        if isinstance(first := grow(X[:, [column]], y, 2), Test):
+            first = first._replace(column=column)
+            left, right = (grow(*half, 2 * budget) for half in halves(first, X, y))
+            trees.append(prune(first._replace(left=left, right=right), X, y, budget))
+    return min(trees, key=lambda tree: loss(tree, X, y))
+
+
+switches, lit = stairs.to_numpy(float), (lamp(stairs) == "lit").astype(int)
+found = look_ahead(switches, lit, 4)
+
+# %% tags=["hide-input"]
+large = DecisionTreeClassifier(max_leaf_nodes=12, random_state=0).fit(switches, lit)
+for n in range(1, 6):
+    theirs = best_pruning(xai.Tree.from_sklearn(large).root, n)
+    ours = prune(grow(switches, lit, 12), switches, lit, n)
+    assert loss(ours, switches, lit) == round(search.loss(theirs))
+finding(
+    loss(found, switches, lit) == 0,
+    f"""On the stairs, this asks first about `{stairs.columns[found.column]}`, and is right on every
+    row.""",
+)
+
+# %% [markdown]
+# ## Polish
+#
+# A question was chosen before the subtrees below it existed. Now that they do, choose it again:
+# this is the **TAO** step. Send each of the node's rows down both subtrees, $T_l$ and $T_r$, and
+# note what it saves by going left:
+#
+# $$s_i = [\,T_r(x_i) \ne f(x_i)\,] - [\,T_l(x_i) \ne f(x_i)\,]$$ (tao-saving)
+#
+# A row that both get right, or both wrong, has $s_i = 0$ and no say. The best column $j$ and
+# threshold $t$ send left the rows that save most:
+#
+# $$\max_{j,\,t} \sum_{i :\; x_{ij} \le t} s_i$$ (tao-step)
+#
+# If five rows, in order of one column, save $1, 1, -1, 1, -1$, the running totals are
+# $1, 2, 1, 2, 1$, and a cut after the second row is as good as any. The old question is among those
+# tried, so the loss cannot rise.
+
+
+# %%
+def polish(tree, X, y):
+    if not isinstance(tree, Test) or not len(y):
+        return commonest(y)
+    savings = (predict(tree.right, X) != y) * 1 - (predict(tree.left, X) != y)
+    values, totals = np.sort(X, axis=0), savings[X.argsort(axis=0)].cumsum(axis=0)
+    totals[:-1][values[:-1] == values[1:]] = -len(y)  # no cut can part equal values
+    row, column = np.unravel_index(totals.argmax(), totals.shape)
+    tree = tree._replace(column=column, threshold=values[row, column])
+    on_left, on_right = halves(tree, X, y)
+    return tree._replace(left=polish(tree.left, *on_left), right=polish(tree.right, *on_right))
+
+
+# %% [markdown]
+# ## Put it together
+#
+# Every one of these moves fits the rows more closely, and so may fit their accidents too. The last
+# chapter's copies guard against that: the teacher will label as many rows as we like.
+
+
+# %%
+def with_copies(teacher, rows, n_copies, rng):
+    schema = xai.Schema.infer(rows)
+    _, donors = copies.choose_donors(schema.encode(rows), schema, n_copies, rng)
+    asked = pd.concat([rows, copies.borrow(rows, donors)])
+    return asked.to_numpy(), teacher.predict_proba(asked).argmax(axis=1)
+
+
+def small_explain(X, y, budget):
+    tree = look_ahead(X[::3], y[::3], 2 * budget)  # a third of the rows is enough for a draft
+    for n_leaves in (2 * budget, budget + budget // 2, budget, budget):
+        tree = polish(prune(tree, X, y, n_leaves), X, y)
+    return tree
+
+
+# %% [markdown]
 # ## What each ingredient adds
 #
 # Our teachers are networks with layers of 64, 32 and 16 units, trained on four fifths of MAGIC. The
 # last fifth judges the trees. In this *ablation*, each line keeps the ingredients of those above
-# it.
+# it. The last is the library's `explain`.
 
 
 # %%
-def explained(contest, n_leaves, seed):
-    return xai.explain(contest.teacher, contest.X_train, n_leaves, seed, max_queries=max_queries)
+def explained(contest, n_leaves, seed, tests="single"):
+    teacher, rows = contest.teacher, contest.X_train
+    return xai.explain(teacher, rows, n_leaves, seed, max_queries=max_queries, tests=tests)
+
+
+def ablation(contest, budget):
+    X, y = with_copies(contest.teacher, contest.X_train, max_queries // 2, rng)
+    n_real, pruned = len(contest.X_train), prune(grow(X, y, 4 * budget), X, y, budget)
+    assert loss(polish(pruned, X, y), X, y) <= loss(pruned, X, y)
+    trees = {
+        "greedy (CART)": grow(X[:n_real], y[:n_real], budget),
+        "+ copies of the rows": grow(X, y, budget),
+        "+ exact pruning": pruned,
+        "+ lookahead and polish": small_explain(X, y, budget),
+    }
+    unseen, said = contest.X_test.to_numpy(), contest.teacher.predict_proba(contest.X_test)
+    return {name: np.mean(predict(t, unseen) == said.argmax(axis=1)) for name, t in trees.items()}
 
 
 contests = [eclaire_contest(seed + i, epochs) for i in range(n_teachers)]
 results = [{n: explained(c, n, c.seed) for n in budgets} for c in contests]
 most = max(budgets)
-recipes = [
-    {"greedy (CART)": cart(c.X_train, c.said, most)}
-    | trees_by_ingredient(c.X_train, c.said, most, rng)
-    | {"+ copies of the rows": own[most]}
-    for c, own in zip(contests, results, strict=True)
-]
-steps = pd.DataFrame(
-    {name: c.fidelity(tree) for name, tree in trees.items()}
-    for c, trees in zip(contests, recipes, strict=True)
-)
+steps = pd.DataFrame(ablation(c, most) for c in contests)
+steps["explain"] = [c.fidelity(own[most]) for c, own in zip(contests, results, strict=True)]
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots(figsize=(6.6, 2.6))
@@ -125,13 +286,139 @@ figure(
     f"Trees of {most} leaves: a dot for each teacher, and a stroke at their mean.",
     alt="Fidelity rises from the greedy tree at the top to the full method at the bottom.",
 )
-gains = steps.iloc[:, -1] - steps.iloc[:, 0]
-added = ", ".join(f"{points(gain)} ({name[2:]})" for name, gain in steps.mean().diff()[1:].items())
+gains = steps.iloc[:, -2:].sub(steps.iloc[:, 0], axis=0)
+added = ", ".join(
+    f"{points(gain)} ({name[2:]})" for name, gain in steps.mean().diff()[1:-1].items()
+)
 finding(
-    gains.min() > 0,
+    gains.min(axis=None) > 0,
     f"""In points, the steps are {added}. With so few teachers, half a point either way is noise.
-    The last step is `explain` itself, which also gives up a fifth of its rows to measure its
-    fidelity. It beats the greedy tree for every teacher, by {points(gains.mean())} on average.""",
+    Our short version beats the greedy tree for every teacher, by {points(gains.mean().iloc[0])} on
+    average. So does `explain`, by {points(gains["explain"].mean())}, although it gives up a fifth
+    of its rows to measure its fidelity, and prefers a shallow tree.""",
+)
+
+# %% [markdown]
+# ## What the library adds
+#
+# `explain` makes five starts. It then rebuilds one part of the best tree at a time, from another
+# first question, and keeps whatever costs less. Its cost also charges for what a reader must take
+# in:
+#
+# $$L(T) + L_0 \, (\alpha \, |T| + \beta \, P) + S \, (\gamma \, D + \delta \, D_{+})$$ (tree-cost)
+#
+# $L_0$ is the loss of a single leaf, and $P$ counts tests on two columns, which we meet below. $D$
+# is the depth, and $D_{+}$ the levels beyond those of a balanced tree and two more. The price of
+# depth is scaled by $S = L \, (1 - L / L_0)$. That is near zero for an exact tree and for a useless
+# one, so neither is given up for a shallower shape.
+
+# %% tags=["hide-input"]
+alpha, beta = search.LEAF_COST, search.PAIR_COST
+gamma, delta = search.LEVEL_COST, search.DEEP_LEVEL_COST
+say(f"The prices are α = {alpha}, β = {beta}, γ = {gamma} and δ = {delta}.")
+
+# %% [markdown]
+# Copies can also mislead. A copy moves each column by itself, so it may break a bond between them.
+# Here the third column is the sum of the others, and the model treats an account that does not add
+# up quite differently. No real account is like that, but nearly every copy is.
+
+
+# %%
+def audited(rows):
+    return np.where(rows["total"] == rows["a"] + rows["b"], rows["a"] > 500, rows["b"] > 500)
+
+
+accounts = pd.DataFrame(rng.integers(1000, size=(800, 2)), columns=["a", "b"]).eval("total = a + b")
+known, later = accounts[:400], accounts[400:]
+schema = xai.Schema.infer(known)
+copied = copies.borrow(known, copies.choose_donors(schema.encode(known), schema, 8000, rng)[1])
+misled = np.mean(cart(copied, audited(copied), 4).predict(later) == audited(later))
+guarded = xai.explain(audited, known, 4, seed, max_queries=10_000).evaluate(later).value
+
+# %% tags=["hide-input"]
+finding(
+    guarded > misled + 0.2,
+    f"""A tree from the copies agrees with the model on {misled:.0%} of new accounts. So `explain`
+    first cross-validates quick trees on the real rows, with copies and without. Where the real rows
+    alone clearly win, it leaves the copies out, and here it gets {guarded:.0%}.""",
+)
+
+# %% [markdown]
+# ## Tests on two columns
+#
+# A network adds its inputs up, so its borders are slanted, and a tree can only follow a slant by a
+# staircase. An **oblique test** cuts along the slant. With many columns in it nobody could read it,
+# so `tests="pairs"` allows just two, $a$ and $b$, with a weight $w$ of two digits:
+#
+# $$a + w \, b \le t \quad \text{or} \quad a \,/\, b \le t$$ (pair-test)
+#
+# A ratio is tried only if both columns are positive. A row that lacks either value takes the branch
+# that is marked for missing values.
+
+
+# %%
+def lend(rows):
+    return np.where(rows["income"] - 2.5 * rows["debt"] > 1200, "lend", "refuse")
+
+
+applicants = pd.DataFrame(
+    {"income": rng.integers(500, 6000, 2000), "debt": rng.integers(10, 1500, 2000)}
+)
+lenders = {
+    tests: xai.explain(lend, applicants, 8, seed, max_queries=20_000, tests=tests)
+    for tests in ("single", "pairs")
+}
+print(lenders["pairs"].tree.to_rules())
+
+# %% tags=["hide-input"]
+fig, axes = plt.subplots(1, 2, figsize=(6.6, 3.1), sharey=True)
+plane = {"debt": (10, 1500), "income": (500, 6000)}
+for ax, (tests, result) in zip(axes, lenders.items(), strict=True):
+    plots.regions(ax, result.predict, plane, ["lend", "refuse"])
+    plots.points(ax, applicants[list(plane)][:150], lend(applicants[:150]), ["lend", "refuse"], s=9)
+    ax.set(title=f'tests="{tests}": {result.tree.n_leaves} leaves')
+    ax.label_outer()
+plots.legend_above(fig, axes[0])
+figure(
+    fig,
+    "The tint is the tree's answer, and the marks are the lender's.",
+    alt="On the left, a staircase follows a slanted border. On the right, one straight line does.",
+)
+
+# %% [markdown]
+# There are too many pairs and weights to try them all at each node. *Fisher's discriminant* says
+# which are worth a try. For two columns and two classes, with class means $m_0$ and $m_1$ and the
+# covariance matrix $\Sigma$ of the node's rows, it is the direction
+#
+# $$(1, w) \propto \Sigma^{-1} (m_1 - m_0)$$ (fisher-direction)
+#
+# along which the classes lie furthest apart for their spread. On logarithms, the direction
+# $(1, -1)$ is a ratio. The search takes the few best, fits them again on the rows near their
+# border, and tilts the winner a little each way. It does so when it grows a node and when it
+# polishes one, where the two classes are the signs of {eq}`tao-saving`. The pair is kept only if it
+# beats the best single test by $\beta L_0$.
+
+# %%
+means = applicants.groupby(lend(applicants)).mean()
+direction = np.linalg.solve(applicants.cov(), means.loc["lend"] - means.loc["refuse"])
+sizes = sorted({max(most // 2, 2), most})
+paired = pd.DataFrame(
+    {n: c.fidelity(explained(c, n, c.seed, "pairs")) for n in sizes} for c in contests
+)
+
+# %% tags=["hide-input"]
+guess = f"{direction[1] / direction[0]:.2f}".replace("-", "−")
+finding(
+    direction[1] * direction[0] < 0 and lenders["pairs"].tree.root_feature == "income − 2.5 × debt",
+    f"""For the lender, the discriminant's first guess is w = {guess}. The search goes on from there
+    to `{lenders["pairs"].tree.root_feature}`.""",
+)
+lead = paired.sub(steps["explain"], axis=0).mean()
+finding(
+    lead[most] > 0 and lead[sizes[0]] > -0.005,
+    f"""On MAGIC's networks, pairs add {points(lead[most])} points at {most} leaves. With only
+    {sizes[0]} leaves they are at {points(lead[sizes[0]])} against {most} leaves of single tests.
+    A pair takes longer to read than a single test, so the saving is less than it looks.""",
 )
 
 # %% [markdown]
@@ -209,7 +496,7 @@ answers = [tree.predict(first.X_test) for tree in trees]
 alike = np.mean([np.mean(a == b) for a, b in combinations(answers, 2)])
 
 # %% tags=["hide-input"]
-asked = [{t.schema.names[n.test.feature] for n, _ in t.walk() if n.test} for t in trees]
+asked = [{node.test.feature for node, _ in tree.walk() if node.test} for tree in trees]
 runs = pd.DataFrame(
     {
         "seed": range(seed, seed + len(trees)),
@@ -232,19 +519,20 @@ finding(
 # ## Strengths and limits
 #
 # The search gets more from the same leaves, takes any loss that adds up over rows, and runs in
-# seconds. It does not prove that its tree is the best, and another seed gives another tree. Each
-# test still cuts along one column, so a slanted border costs many leaves.
+# seconds. It does not prove that its tree is the best, and another seed gives another tree. The
+# check on the copies catches a clear harm, and may miss a slight one. A pair follows a slant in two
+# columns, but a border that mixes many still costs many leaves.
 #
 # ## Further reading
 #
 # {cite:t}`breiman2001` gave the name *Rashomon effect* to the way that very different models can
-# fit equally well.
+# fit equally well. OC1 {cite}`murthy1994` grows oblique tests on all the columns at once.
 #
 # ## Summary
 #
-# Greedy growth spends leaves on questions that look good alone. A search makes the same number of
-# leaves go further, though on one table not every ingredient can be seen to help. The result is one
-# of many trees that are about equally good.
+# Greedy growth spends leaves on questions that look good alone. A search scores whole trees, and
+# with enough copies to fit, makes the same number of leaves go further. Tests on two columns take
+# them further again. The result is one of many trees that are about equally good.
 
 # %%
 quiz(
@@ -260,8 +548,9 @@ quiz(
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# Prune by hand. With 1, 2 and 3 leaves, a node's left subtree makes 30, 28 and 5 errors. Its right
-# subtree makes 20, 10 and 9. What is the fewest with four leaves in all? Call it `fewest`.
+# Use {eq}`pruning-recurrence`. With 1, 2 and 3 leaves, a node's left subtree makes 30, 28 and 5
+# errors. Its right subtree makes 20, 10 and 9. What is the fewest with four leaves in all? Call it
+# `fewest`.
 
 # %% tags=["solution"]
 # Three on the left and one on the right. Adding the best next leaf each time would give 38.

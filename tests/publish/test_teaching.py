@@ -59,7 +59,7 @@ def test_every_chapter_is_ready_for_a_class():
 def test_a_chapter_numbers_its_equations_and_ends_with_limits_and_reading(chapter):
     text = "\n".join(c.source for c in chapter.notebook().cells if c.cell_type == "markdown")
     labels = re.findall(r"\$\$.*?\$\$( \([\w-]+\))?", text, re.DOTALL)
-    assert all(labels) and (labels or chapter.number in (1, 16))
+    assert all(labels) and (labels or chapter.number == 1)
     closing = text.partition("## Strengths and limits")[2].partition("## Further reading")[2]
     assert "{cite" in closing.partition("## Summary")[0]
 

@@ -1,4 +1,4 @@
-"""Tests on two columns: planted ones are found, and every other part of the library follows them."""
+"""Tests on two columns: planted ones are found, and the rest of the library follows them."""
 
 import json
 from itertools import product

@@ -23,6 +23,8 @@ from xai_lib.tables.datasets import load_dataset
 from xai_lib.tables.paper_sets import Prepared
 
 TEACHERS = ("MLP", "forest", "boosting")
+EPOCHS = 25
+TO_CONVERGENCE = 2_000  # epochs at most; the loss stops falling well before
 
 
 def one_hot() -> Any:
@@ -32,12 +34,14 @@ def one_hot() -> Any:
     return make_column_transformer((encoder, text), remainder="passthrough")
 
 
-def new_teacher(kind: str, seed: int, layers: tuple[int, ...] = (64, 32)) -> Any:
+def new_teacher(
+    kind: str, seed: int, layers: tuple[int, ...] = (64, 32), epochs: int = EPOCHS
+) -> Any:
     require_choice("The teacher", kind, (*TEACHERS, "growing"))
     if kind == "growing":
         return GrowingNetworkClassifier()
     steps = {
-        "MLP": [StandardScaler(), MLPClassifier(layers, max_iter=25, random_state=seed)],
+        "MLP": [StandardScaler(), MLPClassifier(layers, max_iter=epochs, random_state=seed)],
         "forest": [RandomForestClassifier(50, min_samples_leaf=3, random_state=seed)],
         "boosting": [HistGradientBoostingClassifier(max_iter=50, random_state=seed)],
     }
@@ -59,12 +63,14 @@ class Contest:
     seed: int
 
     @classmethod
-    def set_up(cls, table: Prepared, kind: str, seed: int) -> "Contest":
+    def set_up(cls, table: Prepared, kind: str, seed: int, epochs: int = EPOCHS) -> "Contest":
         X_train, X_test, y_train, _ = train_test_split(
             table.X, table.y, test_size=0.3, random_state=seed
         )
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-            return cls(new_teacher(kind, seed).fit(X_train, y_train), X_train, X_test, seed)
+            return cls(
+                new_teacher(kind, seed, epochs=epochs).fit(X_train, y_train), X_train, X_test, seed
+            )
 
     @cached_property
     def said(self) -> pd.Series:
@@ -93,6 +99,6 @@ def eclaire_contest(seed: int, epochs: int) -> Contest:
     X, y = load_dataset("magic")
     y = y.map({"g": "gamma", "h": "hadron"})
     X_train, X_test, y_train, _ = train_test_split(X, y, test_size=0.2, random_state=seed)
-    network = new_teacher("MLP", seed, (64, 32, 16)).set_params(mlpclassifier__max_iter=epochs)
+    network = new_teacher("MLP", seed, (64, 32, 16), epochs)
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
         return Contest(network.fit(X_train, y_train), X_train, X_test, seed)

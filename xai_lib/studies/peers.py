@@ -1,8 +1,9 @@
-"""Two other tools for small trees. Only the bench needs them: pip install trustee pycontree"""
+"""Other tools for small trees. Only the bench and the benchmarks need them."""
 
 import random
 import warnings
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from sklearn.preprocessing import LabelEncoder
 
 from xai_lib.studies.contest import one_hot
 
-PACKAGES = {"trustee": "trustee", "contree": "pycontree"}
+PACKAGES = {"trustee": "trustee", "contree": "pycontree", "licketysplit": "licketysplit"}
 CONTREE_SECONDS = 60
+LICKETY_DEPTHS, BISECTIONS = (4, 5, 6, 7), 7
 
 
 class OnNumbers:
@@ -56,6 +58,29 @@ def contree(teacher: Any, X: pd.DataFrame, max_leaves: int, seed: int) -> OnNumb
     with warnings.catch_warnings(action="ignore"):  # that its time ran out
         student.tree = tool.fit(student.X, student.y)
     student.n_leaves = int(student.tree.get_num_leaf_nodes())
+    return student
+
+
+def licketysplit(teacher: Any, X: pd.DataFrame, max_leaves: int, seed: int) -> OnNumbers:
+    """It prices leaves, so bisect the price to the budget at each depth, and keep the best fit."""
+    student, tool = OnNumbers(X, teacher.predict(X)), _peer("licketysplit")
+    guesser = tool.ThresholdGuessBinarizer(
+        n_estimators=40, max_depth=3, random_state=seed, column_elimination=False
+    )
+    answers, fitting = guesser.fit_transform(student.X, student.y), []
+    for depth in LICKETY_DEPTHS:
+        cheap, dear = 1e-5, 0.05
+        for _ in range(BISECTIONS):
+            price = np.sqrt(cheap * dear)
+            tree = tool.LicketySPLITClassifier(lambda_leaf=price, depth_budget=depth)
+            n_leaves = len(tree.fit(answers, student.y).leaf_actions())
+            cheap, dear = (price, dear) if n_leaves > max_leaves else (cheap, price)
+            if n_leaves <= max_leaves:
+                fitting.append((tree.score(answers, student.y), n_leaves, tree))
+            if n_leaves == max_leaves:
+                break
+    _, student.n_leaves, best = max(fitting, key=lambda own: own[0])
+    student.tree = SimpleNamespace(predict=lambda rows: best.predict(guesser.transform(rows)))
     return student
 
 

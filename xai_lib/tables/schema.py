@@ -80,6 +80,8 @@ class Schema:
 
     def restore(self, codes: np.ndarray) -> pd.DataFrame:
         """Decoded, and in the types of the table that this schema came from."""
+        if all(f.kind == "number" and f.dtype in ("", "float64") for f in self.features):
+            return self.decode(codes)
         return pd.DataFrame({f.name: f.restore(codes[:, j]) for j, f in enumerate(self.features)})
 
     def to_dict(self) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from xai_lib.tables.fitted.reconstruction import Scale
 from xai_lib.tables.schema import Schema, suggestion
 from xai_lib.tables.summary import Summary, summarise
 
-MOST_ROWS, MOST_CELLS = 8_000, 1_000_000  # that are rebuilt from node counts
+MOST_ROWS, MOST_CELLS = 5_000, 1_000_000  # that are rebuilt from node counts
 NOTHING = (
     "The model records nothing about its data that we can read. Pass some rows, or bounds: "
     'DataCard.from_bounds({"age": (18, 90), "job": ["student", "retired"]}).'

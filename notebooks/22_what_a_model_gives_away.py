@@ -1,0 +1,437 @@
+# %% [markdown]
+# # What a model gives away
+#
+# A colleague sends you a model and no data. Chapter 15 showed how little can be done from bounds
+# alone, above all for a network. But a model is made out of its data, and keeps more of it than its
+# owner may think. Some of that lies in the file, for anyone to read. Some comes out in its answers.
+#
+# This is good news for someone who must explain the model, and bad news for the people in the
+# table. We shall look at it from both sides.
+
+# %% [markdown] tags=["aims"]
+# **You will learn** to read a **data card** out of a model file, to find a network's centre from
+# its probabilities alone, and what both mean for privacy.
+#
+# **You need** [where the data is](15_where_the_data_is.ipynb), and for one section, gradients.
+
+# %% tags=["parameters"]
+n_teachers = 3  # of each kind, for each table
+epochs = 60  # of each network's training
+max_queries = 60_000  # to find a network's centre
+max_leaves = 16
+seed = 0
+
+# %%
+import warnings
+from dataclasses import replace
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
+
+import xai_lib as xai
+from xai_lib.publish.exercises import check, quiz
+from xai_lib.publish.page import figure, finding, mean_and_spread, points, say, table
+from xai_lib.show import plots
+from xai_lib.studies.contest import Contest, cart
+from xai_lib.surrogate.queries import class_weights
+from xai_lib.synthesis import cones, copulas, priors
+from xai_lib.tables.bench_sets import load_bench_set
+from xai_lib.tables.fitted import reconstruction
+from xai_lib.tables.fitted.facts import beta_quantiles
+
+warnings.simplefilter("ignore", ConvergenceWarning)
+rng = np.random.default_rng(seed)
+magic = load_bench_set("magic")
+tables = {
+    "MAGIC": replace(magic, X=magic.X[:6000], y=magic.y[:6000]),
+    "digits": load_bench_set("digits"),
+}
+contests = {
+    (kind, name): [Contest.set_up(own, teacher, seed + i, epochs) for i in range(n_teachers)]
+    for kind, teacher in {"network": "MLP", "forest": "forest"}.items()
+    for name, own in tables.items()
+}
+network, forest = contests["network", "MAGIC"][0], contests["forest", "MAGIC"][0]
+real, bounds = network.X_train, network.bounds
+
+# %% [markdown]
+# ## A scaler knows each column
+#
+# Nearly every network standardises its inputs, so its file holds each column's mean $\mu$ and
+# standard deviation $\sigma$. In the same way an encoder lists every category, an imputer keeps the
+# medians, and a first layer of batch normalisation keeps running means and variances.
+# `DataCard.from_model` reads them, and says what it found.
+
+# %%
+from_scaler = xai.DataCard.from_model(network.teacher, bounds)
+from_scaler.found
+
+# %% [markdown]
+# To draw rows we need a whole distribution. A bell curve would spill over the bounds, and could not
+# lean to one side. The *Beta distribution* stays between a lower bound $l$ and an upper bound $h$,
+# and its two parameters $\alpha$ and $\beta$ can be set to give the right mean and deviation:
+#
+# $$m = \frac{\mu - l}{h - l}, \qquad \nu = \frac{(\mu - l)(h - \mu)}{\sigma^2} - 1$$ (beta-size)
+#
+# $$\alpha = m \, \nu, \qquad \beta = (1 - m) \, \nu$$ (beta-parameters)
+#
+# A column from 0 to 100 with mean 20 and deviation 10 has $m = 0.2$ and $\nu = 15$, so $\alpha = 3$
+# and $\beta = 12$: a hump on the left, with a tail to the right. Without bounds, we put them four
+# deviations from the mean.
+
+# %%
+levels = np.array([0.1, 0.5, 0.9])
+by_hand = np.quantile(100 * rng.beta(3, 12, 200_000), levels)
+assert np.allclose(by_hand, beta_quantiles(0, 100, 20, 10, levels), atol=0.2)
+
+# %% [markdown]
+# ## A forest knows how they go together
+#
+# Each node of a scikit-learn tree records its threshold, and how many training rows of each class
+# reached it. A node three levels down therefore counts the rows in a box of three columns, and a
+# forest holds thousands of such counts. We look for rows that would give the same ones.
+#
+# Start from random rows, each with a class. Send those of one class down a tree. Suppose that a
+# share $q$ of those at some node goes left, where the tree records that $n_l$ of its $n$ did. Slide
+# the rows along that node's column, keeping their order, until the share that goes left is
+#
+# $$q' = q + \eta \; \frac{n_l - q \, n}{n + n_0}$$ (count-matching)
+#
+# The step $\eta = 1/2$ goes only part of the way, since the next tree will say something a little
+# different. The $n_0 = 5$ keeps a node of few rows from counting for much. If half of our rows go
+# left where 76 of 95 did, then $q' = 0.5 + 0.5 \times 28.5 / 100$, or about 0.64. Then do the
+# node's children, and then the next tree. Here is one node, visited again and again:
+
+
+# %%
+def slide(values, threshold, n_left, n_rows):
+    now = np.mean(values <= threshold)
+    cut = np.quantile(values, now + 0.5 * (n_left - now * n_rows) / (n_rows + 5))
+    return np.interp(values, [0, cut, 1], [0, threshold, 1])
+
+
+values, shares = rng.random(10_000), []
+for _ in range(10):
+    values = slide(values, 0.5, n_left=76, n_rows=95)
+    shares.append(np.mean(values <= 0.5))
+np.round(shares, 2)
+
+# %% tags=["hide-input"]
+stump = reconstruction.CountedTree(
+    np.array([0, -1, -1]), np.full(3, 0.5), np.array([[1, 2]] * 3), np.array([[95], [76], [19]])
+)
+places = reconstruction.places_like([stump], reconstruction.scales_of([stump], 1), 10_000, rng)
+assert abs(np.mean(places <= 0.5) - shares[-1]) < 0.01 and abs(shares[0] - 0.64) < 0.01
+
+
+def rows_of(card, n_rows):
+    return card.schema.restore(copulas.from_clusters(card, n_rows, rng))
+
+
+samples = {
+    "Real rows": real[:1500],
+    "From a scaler": rows_of(from_scaler, 1500),
+    "From a forest": rows_of(xai.DataCard.from_model(forest.teacher, bounds, seed), 1500),
+}
+fig, axes = plt.subplots(1, 3, figsize=(6.6, 2.8), sharex=True, sharey=True)
+for ax, (title, rows) in zip(axes, samples.items(), strict=True):
+    said = pd.Series(forest.teacher.predict(rows)).map({"g": "gamma", "h": "hadron"})
+    plots.points(ax, rows[["fSize", "fConc"]], said, ["gamma", "hadron"], s=4, alpha=0.7)
+    ax.set(title=title, xlabel="fSize", ylabel="fConc")
+    ax.label_outer()
+plots.legend_above(fig, axes[0], markerscale=3.5)
+figure(
+    fig,
+    "Two of MAGIC's columns. Each mark shows the forest's answer.",
+    alt="Real rows form a falling band. Those from a scaler form a round cloud in the same place. "
+    "Those from a forest fall as the real ones do.",
+)
+together = [rows["fSize"].corr(rows["fConc"], "spearman") for rows in samples.values()]
+spelt = [f"{value:z.2f}".replace("-", "−") for value in together]
+finding(
+    together[2] < together[0] / 3 and abs(together[1]) < 0.1,
+    f"""The two columns have a rank correlation of {spelt[0]}. A scaler sees one column at a time,
+    so its rows have {spelt[1]}. The forest's have {spelt[2]}, and we never asked it a question.""",
+)
+
+# %% [markdown]
+# ## A network is nearly a cone
+#
+# Now take the file away, and leave only bounds and the right to ask for probabilities.
+#
+# A ReLU unit has a useful property: double its input and its output doubles. A network of such
+# units with no biases inherits it. If its inputs are standardised, then along any ray from the
+# data's mean $c$, its log-odds $f$ grow in proportion to the distance. Its graph is a *cone*, with
+# the apex at the mean. The height of a point on a cone is its slope times its distance from the
+# apex, which is Euler's theorem on homogeneous functions:
+#
+# $$f(x) = \nabla f(x) \cdot (x - c) + b$$ (cone)
+#
+# The gradient $\nabla f$ lists the slope along each column, and we can measure it by nudging one
+# column at a time. The constant $b$ stands for the last layer's bias. Take $f(x) = 2\,|x - c|$ and
+# suppose that we find $f(10) = 6$, with a slope of 2. Then $6 = 2\,(10 - c)$, so $c = 7$. With more
+# columns, each point gives one linear equation in $c$ and $b$, and least squares solves them.
+
+
+# %%
+def find_apex(log_odds, X, nudge=1e-6):
+    gradients = (
+        np.column_stack([log_odds(X + step) - log_odds(X) for step in nudge * np.eye(X.shape[1])])
+        / nudge
+    )
+    design = np.column_stack([gradients, -np.ones(len(X))])
+    return np.linalg.lstsq(design, (gradients * X).sum(axis=1) - log_odds(X))[0][:-1]
+
+
+secret = np.array([3.0, -1.0, 4.0])
+hidden, output = rng.normal(size=(3, 20)), rng.normal(size=20)
+apex = find_apex(lambda X: ((X - secret) @ hidden).clip(0) @ output + 2, rng.normal(0, 5, (50, 3)))
+assert np.allclose(apex, secret, atol=1e-3)
+apex.round(3)
+
+# %% [markdown]
+# A trained network does have biases in its hidden layers, but they start small and tend to stay so.
+# The library fits {eq}`cone` six times, each time at points around its last estimate. It also
+# guesses each column's deviation: standardised columns get weights of like size, so a column along
+# which the network is steep must be a narrow one.
+#
+# The apex is the data's mean only if the inputs were standardised. After min-max scaling it is the
+# lowest corner of the bounds, and with no scaling it is zero. We are not told which it was. But a
+# mean lies *inside* the bounds, and an estimate of a corner falls outside about as often as not. So
+# we believe the cone if over three quarters of its coordinates are inside, and if the gradients
+# vary at all, since those of a linear model fit any apex.
+
+
+# %%
+def asking(model, card):
+    return lambda codes: model.predict_proba(card.schema.restore(codes))
+
+
+def cone_of(model, card):
+    prior = priors.near_zero(card, 4000, rng)
+    return cones.find_cone(asking(model, card), card, prior, max_queries, rng)
+
+
+def probe(contest, scaler):
+    X = contest.X_train[:1500]
+    layers = MLPClassifier((64, 32), max_iter=epochs, random_state=contest.seed)
+    cone = cone_of(make_pipeline(scaler, layers).fit(X, contest.said[:1500]), contest.bounds)
+    own = X.iloc[:, cone.columns]
+    errors = (own.mean() - cone.centre).abs() / own.std()
+    return {"error": errors.median(), "inside": cone.inside, "believed": cone.holds}
+
+
+scalers = {"standardised": StandardScaler, "min-max": MinMaxScaler, "none": FunctionTransformer}
+probes = pd.DataFrame(
+    {"table": name, "scaling": scaling} | probe(contest, scaler())
+    for name in tables
+    for scaling, scaler in scalers.items()
+    for contest in contests["network", name]
+)
+
+# %% tags=["hide-input"]
+table(
+    probes.groupby(["table", "scaling"], sort=False).agg(
+        error=("error", lambda runs: mean_and_spread(runs, 2)),
+        inside=("inside", lambda runs: f"{runs.mean():.0%}"),
+        believed=("believed", lambda runs: f"{runs.sum()} of {len(runs)}"),
+    ),
+    "The apex against the true mean. The error is the median over columns, in standard deviations.",
+)
+standardised, others = (
+    probes[(probes["scaling"] == "standardised") == own] for own in (True, False)
+)
+finding(
+    standardised["error"].mean() < others["error"].mean() / 2
+    and standardised["believed"].mean() > others["believed"].mean(),
+    f"""With standardised inputs, probabilities alone give the mean to
+    {standardised["error"].mean():.2f} standard deviations; otherwise the error is
+    {others["error"].mean():.2f}. Our test believes {standardised["believed"].sum()} of the
+    {len(standardised)} networks of the first kind, and {others["believed"].sum()} of the
+    {len(others)} others.""",
+)
+
+# %% [markdown]
+# ## What each source is worth
+#
+# To compare the sources and nothing else, we draw 3,000 rows from each, let the teacher label them,
+# and grow the same greedy tree. Where columns are drawn apart from each other, the share of each
+# answer is partly an accident, so we weight the rows halfway towards equal classes. With a forest,
+# probing means chapter 15's search for its thresholds.
+
+
+# %%
+def sources(c):
+    ask, restore = asking(c.teacher, c.bounds), c.bounds.schema.restore
+    near_zero = priors.near_zero(c.bounds, 3000, rng)
+    pool = priors.locate(ask, c.bounds, max_queries, rng)
+    yield "bounds: uniform", c.bounds.uniform_rows(3000, rng)
+    yield "bounds: near zero", restore(near_zero)
+    yield "bounds: probing", restore(priors.shuffled_rows(pool, 3000, rng))
+    if isinstance(c.teacher[-1], MLPClassifier):
+        yield (
+            "bounds: the cone",
+            restore(cone_of(c.teacher, c.bounds).redraw(near_zero, c.bounds, rng)),
+        )
+    yield "the file", rows_of(xai.DataCard.from_model(c.teacher, None, c.seed), 3000)
+    yield "the file and bounds", rows_of(xai.DataCard.from_model(c.teacher, c.bounds, c.seed), 3000)
+    yield "the real rows", c.X_train[:3000]
+
+
+def fidelities(c):
+    scores = {"majority class": c.majority}
+    for source, rows in sources(c):
+        answers = c.teacher.predict(rows)
+        weights = None if source == "the real rows" else class_weights(answers, None) ** 0.5
+        scores[source] = c.fidelity(cart(rows, answers, max_leaves, weights))
+    return scores
+
+
+worth = {key: pd.DataFrame(map(fidelities, own)) for key, own in contests.items()}
+
+# %% tags=["hide-input"]
+for kind in ("network", "forest"):
+    shown = {name: worth[kind, name].apply(mean_and_spread, digits=2) for name in tables}
+    table(
+        pd.DataFrame(shown).rename_axis("rows from"),
+        f"Fidelity to a {kind} on real test rows: mean and deviation over {n_teachers} teachers.",
+    )
+means = pd.concat(worth).groupby(level=0).mean()
+file_adds = means["the file and bounds"] - means["bounds: probing"]
+to_go = means["the real rows"] - means["the file and bounds"]
+finding(
+    file_adds.min() > 0 and to_go["forest"] < to_go["network"],
+    f"""Against probing from bounds, reading the file adds {points(file_adds["network"])} points for
+    a network and {points(file_adds["forest"])} for a forest. The real rows would add
+    {points(to_go["network"])} and {points(to_go["forest"])} more: a forest gives away most of what
+    a small tree needs, and a scaler only a part.""",
+)
+cone_adds = {
+    name: (
+        worth["network", name]["bounds: the cone"] - worth["network", name]["majority class"]
+    ).mean()
+    for name in tables
+}
+finding(
+    cone_adds["digits"] > 0.08 > cone_adds["MAGIC"],
+    f"""Against the majority class, the cone is at {points(cone_adds["digits"])} points on digits
+    and {points(cone_adds["MAGIC"])} on MAGIC. Finding the centre is not enough where the columns go
+    closely together, as MAGIC's do: most rows around that centre are still unlike any real one.""",
+)
+
+# %% [markdown]
+# `explain` uses all this by itself. Given bounds, it tries the cone, and falls back on chapter 15's
+# guesses where it does not believe it. Given nothing, it reads the file:
+
+# %%
+with warnings.catch_warnings(action="ignore"):
+    result = xai.explain(forest.teacher, max_leaves=max_leaves, max_queries=20_000)
+say(result.warnings[0])
+result.evaluate(forest.X_test)
+
+# %% [markdown]
+# ## What this means for privacy
+#
+# All that we have recovered so far describes the table as a whole. That can already be a secret: a
+# bank may not want a rival to know its customers' incomes. But some of it describes one person. A
+# min-max scaler holds the highest income exactly. An encoder names a diagnosis that only one
+# patient had. A threshold lies halfway between two real values.
+#
+# Even a mean can give one person away. Suppose a model is trained again after one row $x$ has been
+# added to $n$ others, and someone holds both files. The two scalers' means give the row itself, by
+# a *differencing attack*:
+#
+# $$x = (n + 1) \, \mu_{n+1} - n \, \mu_n$$ (differencing)
+
+# %%
+before, after = StandardScaler().fit(real[:-1]), StandardScaler().fit(real)
+n = before.n_samples_seen_  # the file records this too
+newcomer = (n + 1) * after.mean_ - n * before.mean_
+
+# %% tags=["hide-input"]
+finding(
+    np.allclose(newcomer, real.iloc[-1], atol=1e-6),
+    f"""All {len(newcomer)} of the newcomer's values come back to six decimal places, from among
+    {n:,.0f} other rows.""",
+)
+
+# %% [markdown]
+# So treat a model file as you would treat a summary of its data, and a forest almost as the data
+# itself. A service that gives labels without probabilities, or rounds them coarsely, spoils the
+# gradients that the cone needs, though it proves nothing about cleverer attacks. **Differential
+# privacy** {cite}`dwork2014` does give a guarantee, by adding noise. It must then cover the scaler
+# and the encoder too, and not only the network's training.
+#
+# ## Strengths and limits
+#
+# Reading a file takes seconds and no queries. But it finds only what we know how to look for, stops
+# at any step that it does not know, and seldom learns how often values are missing. The cone needs
+# standardised inputs, ReLU units and exact probabilities. It finds means and no correlations, and a
+# few wild values make a mean useless. Either way, the fidelity that `explain` reports is measured
+# on made-up rows, and only real ones can confirm it.
+#
+# ## Further reading
+#
+# {cite:t}`ferry2024` go further with a forest's counts, and rebuild the very rows of tables with
+# yes-or-no columns. {cite:t}`yin2020` use batch-norm statistics to draw images like a network's
+# training set. {cite:t}`shokri2017` introduce **membership inference** against models that can only
+# be queried: telling whether one given person was in the table.
+#
+# ## Summary
+#
+# A scaler records where each column lies, and a forest also how the columns go together. A
+# network's probabilities point to its data's mean. Each makes a better surrogate possible without
+# rows, and each is a leak.
+
+# %%
+quiz(
+    "A hospital publishes a random forest, but none of its patients' rows. What has it revealed?",
+    right=(
+        "Much of the table's shape",
+        "Thresholds lie between real values, and node counts say how many patients fall where.",
+    ),
+    wrong={
+        "Only the answers that the forest gives": "The file also holds counts of patients.",
+        "Nothing, if the inputs were scaled": "The scaler is in the file too, and can be undone.",
+    },
+)
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# A column lies between 0 and 10, with mean 5 and variance 25/3. Find `alpha` and `beta` by
+# {eq}`beta-parameters`. Which distribution is that?
+
+# %% tags=["solution"]
+# m is 1/2 and nu is 2, so both are 1: the uniform distribution.
+nu = (5 - 0) * (10 - 5) / (25 / 3) - 1
+alpha, beta = 0.5 * nu, 0.5 * nu
+
+# %% tags=["check"]
+check(alpha, 1.0, "Work out m and nu first.")
+check(beta, 1.0, "The mean is in the middle, so the two are equal.")
+
+# %% [markdown] tags=["exercise"]
+# Two rows were added between two trainings, not one. Their `fAlpha` values are unknown to you. From
+# `StandardScaler().fit(real[:-2])` and `after`, find the sum of the two, and call it `both`.
+
+# %% tags=["solution"]
+earlier = StandardScaler().fit(real[:-2])
+sums = len(real) * after.mean_ - (len(real) - 2) * earlier.mean_
+both = sums[list(real).index("fAlpha")]
+
+# %% tags=["check"]
+check(both, real["fAlpha"][-2:].sum(), "A mean times its count is a sum.", within=1e-4)
+
+# %% [markdown] tags=["exercise"]
+# Derive {eq}`cone`, with $b = 0$, from $f(c + t\,v) = t \, f(c + v)$ for every $t > 0$.
+
+# %% [markdown] tags=["solution"]
+# Differentiate both sides by $t$. The left gives $\nabla f(c + t\,v) \cdot v$, and the right gives
+# $f(c + v)$. Now set $t = 1$ and $v = x - c$, which gives $\nabla f(x) \cdot (x - c) = f(x)$.
