@@ -398,11 +398,8 @@ def lead(measure, first, second):
     return scores[first] - scores[second]
 
 
-ktps, tops, f1_lead = (
-    by_seed(cells, "ktp"),
-    by_seed(cells, "top10_real"),
-    lead("f1", "KT-Bee", "KT-GAN"),
-)
+ktps, tops = by_seed(cells, "ktp"), by_seed(cells, "top10_real")
+f1_lead = lead("f1", "KT-Bee", "KT-GAN")
 chance = top_ten["chance"][tops.index.get_level_values("dataset").map(TITLES)].to_numpy()
 majority = by_seed(cells, "majority_ktp")["KT-Bee"]
 sizes = ktps["KT-Bee"].unstack("size").reindex(columns=[0.5, 1.5])
@@ -412,7 +409,7 @@ values = {
     "bee-superior": lead("ktp", "KT-Bee", "KT-GAN"),
     "explains": ktps["KT-Bee"] - majority,
     "r2": lead("r2", "KT-Bee", "KT-GAN"),
-    "f1-all": (f1_lead.dropna() > 0).astype(float),
+    "f1-all": f1_lead.dropna() > 0,
     "f1-close": lead("f1", "true labels", "KT-Bee"),
     "top10-higher": lead("top10_real", "KT-Bee", "KT-GAN"),
     "shares-features": tops["KT-Bee"] - chance,
@@ -421,8 +418,9 @@ values = {
     "size": sizes[1.5] - sizes[0.5],
 }
 chance_note = f"Chance gives {chance.mean():.2f} on our tables, and {all_six:.2f} on the paper's."
+two_r2 = in_words(f"{r2[method].mean():.2f}" for method in ("KT-Bee", "KT-GAN"))
 notes = {
-    "r2": f"The two means are {r2['KT-Bee'].mean():.2f} and {r2['KT-GAN'].mean():.2f}.",
+    "r2": f"The two means are {two_r2}.".replace("-", "−"),
     "top10-bee": chance_note,
     "top10-gan": f"{chance_note} A match near that level would confirm nothing.",
     "size": "A tree that is no better than the majority class has little to lose with size.",

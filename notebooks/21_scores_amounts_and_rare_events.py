@@ -174,7 +174,8 @@ table(
     pd.DataFrame({name: runs.apply(mean_and_spread) for name, runs in both.items()}),
     f"R² against the network on real test rows: mean ± deviation of {n_teachers} teachers.",
 )
-leads = [(runs["explain"] - runs["scikit-learn"]).mean() for runs in both.values()]
+means = [runs.mean().round(3) for runs in both.values()]  # as the table prints them
+leads = [own["explain"] - own["scikit-learn"] for own in means]
 finding(
     leads[1] > 0 and leads[0] > -0.02,
     f"""The lead of `explain` is {leads[1]:+.3f} on MAGIC, and {leads[0]:+.3f} on diabetes,

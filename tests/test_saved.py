@@ -4,6 +4,8 @@ import json
 import pickle
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import xai_lib as xai
@@ -29,6 +31,19 @@ def test_trees_of_version_2(name, loans):
     tree = xai.Tree.from_json((SAVED / f"tree-2-{name}.json").read_bytes())
     answers = json.loads((SAVED / "tree-2-answers.json").read_bytes())[name]
     assert tree.predict(loans[0][:40]).tolist() == answers
+
+
+def test_a_tree_with_pairs():
+    tree = xai.Tree.from_json((SAVED / "tree-2-pairs.json").read_bytes())
+    rows = pd.DataFrame({"a": [1, 9, 9, 9], "b": [1, 1, 1, None], "c": [9, 9, 1, 1]})
+    assert str(tree) + "\n" == (SAVED / "tree-2-pairs.txt").read_text("utf-8")
+    assert tree.predict(rows).tolist() == [False, False, True, False]
+
+
+def test_a_card_from_a_model():
+    card = xai.DataCard.load(SAVED / "card-1-model.json")
+    assert card.found == ("the means and variances of 2 columns, in its StandardScaler",)
+    assert np.median(card.clusters[0].spreads[0].values) == pytest.approx(5, abs=0.3)
 
 
 def test_a_tree_and_classifiers_that_the_first_edition_pickled(loans):

@@ -43,6 +43,16 @@ def test_help_needs_no_heavy_package_and_warns_of_code():
     assert "run code" in " ".join(done.stdout.split()) and "numpy" not in done.stderr
 
 
+@pytest.mark.filterwarnings("default")
+def test_explain_needs_no_table_and_takes_one_after_a_flag(table, capsys):
+    joblib.dump(pipeline(LogisticRegression()).fit(*table), "model.joblib")
+    main(["explain", "model.joblib", *QUICK, "--tests", "pairs"])
+    printed = capsys.readouterr()
+    assert "synthetic" in printed.out and "in its StandardScaler" in printed.err
+    main(["explain", "model.joblib", *QUICK, "loans.csv"])
+    assert "real" in capsys.readouterr().out
+
+
 def test_tree_prints_and_saves(capsys, tmp_path, loans):
     main(["tree", "loans.csv", "--target", "ANSWER", "--out", "t.json", "--out", "t.svg"])
     printed, tree = capsys.readouterr().out, xai.Tree.from_json((tmp_path / "t.json").read_bytes())

@@ -45,6 +45,21 @@ def test_the_form_reaches_the_same_leaves_as_python(result, loans, page, tmp_pat
     assert not page.faults
 
 
+def test_the_form_follows_tests_on_two_columns(page, tmp_path, rng):
+    X = pd.DataFrame(rng.integers(1, 50, (900, 3)), columns=["a", "b", "c"])
+    result = xai.explain(
+        lambda X: (X.a - 2 * X.b > 3) | (X.c / X.b > 2.5), X, 3, max_queries=6000, tests="pairs"
+    )
+    assert " / " in str(result.tree) and " × " in str(result.tree)
+    rows = pd.DataFrame(rng.choice([0, 1, 4, 30, np.nan], (25, 3)), columns=X.columns)
+    show(page, result, tmp_path)
+    for (_, row), answer in zip(rows.iterrows(), result.predict(rows), strict=True):
+        for name in X:
+            type_in(page, name, 1)  # so that an empty row is typed too
+            type_in(page, name, row[name])
+        assert f"the tree says {answer}," in page.inner_text("#verdict")
+
+
 def test_subtrees_fold_by_keyboard_and_all_is_accessible(result, page, tmp_path):
     show(page, result, tmp_path)
     assert not serious_faults(page, "main")

@@ -56,6 +56,17 @@ def test_a_planted_ratio_comes_back_and_a_zero_below_the_line_is_missing():
     assert "missing" in tree.trace(X[:1].assign(income=0))[0]
 
 
+def test_rounding_error_decides_no_row_that_ties_on_paper(rng):
+    cents = pd.DataFrame(rng.integers(1, 100, (1500, 2)), columns=["a", "b"])
+
+    def model(X):
+        return (100 * X).round().eval("a - b > 30")
+
+    tree = xai.explain(model, cents / 100, 2, **QUICK).tree
+    assert 0.3 < abs(tree.root.test.threshold) < 0.31
+    assert (tree.predict(cents / 100) == cents.eval("a - b > 30")).all()
+
+
 def test_no_ratio_is_made_of_a_column_that_can_be_negative():
     X = applicants(0).dropna().eval("debt = debt - 100")
     tree = xai.explain(lambda X: X["debt"] / X["income"] > 0.25, X, 4, **QUICK).tree

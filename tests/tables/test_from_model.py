@@ -74,6 +74,13 @@ def test_a_scaler_after_an_encoder_gives_the_shares_of_categories(drop):
     assert "the means and variances of 2 columns, in its StandardScaler" in card.found
 
 
+def test_bounds_do_not_turn_an_encoder_s_codes_into_numbers():
+    table = X.assign(job=X.job.map({"clerk": 10, "nurse": 20, "pilot": 30}))
+    model = fitted(encoding(pre.OneHotEncoder()), pre.StandardScaler(), table=table)
+    card = xai.DataCard.from_model(model, xai.DataCard.from_extremes(table))
+    assert set(rows_of(card)["job"]) == {10, 20, 30}
+
+
 def test_a_range_alone_gives_a_card_of_bounds():
     card = xai.DataCard.from_model(fitted(pre.MinMaxScaler()))
     assert np.allclose([card.low, card.high], NUMBERS.agg(["min", "max"])) and not card.clusters

@@ -140,19 +140,18 @@ def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
     student = METHODS[cell.method](teacher, contest)
     seconds = time.process_time() - started - teacher.seconds
     leaves = student.n_leaves if hasattr(student, "n_leaves") else student[-1].get_n_leaves()
-    peer = peers.PACKAGES.get(cell.method)
-    depth = {"depth": student.depth} if cell.method.startswith("explain") else {}
-    return (
-        depth
-        | {
-            "fidelity": contest.fidelity(student),
-            "majority": contest.majority,
-            "leaves": int(leaves),
-            "queries": teacher.queries,
-            "own_seconds": round(seconds, 2),
-        }
-        | ({"peer_version": version(peer)} if peer else {})
-    )
+    found = {
+        "fidelity": contest.fidelity(student),
+        "majority": contest.majority,
+        "leaves": int(leaves),
+        "queries": teacher.queries,
+        "own_seconds": round(seconds, 2),
+    }
+    if cell.method.startswith("explain"):
+        found["depth"] = student.depth
+    if peer := peers.PACKAGES.get(cell.method):
+        return found | {"peer_version": version(peer)}
+    return found
 
 
 def installed_methods() -> list[str]:

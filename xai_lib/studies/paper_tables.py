@@ -95,16 +95,18 @@ def by_seed(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
 def pooled(values: pd.Series, cells: pd.DataFrame, note: str = "") -> Measurement:
     """One run is the mean of one seed's `values`. A seed counts once it has run on every table.
 
-    A claim about all six sets rests on substitute data until all six have run in full.
+    A claim about all six sets rests on substitute data until all six have run in full. Values
+    that are true or false give a share, whose interval ends at 0 and 1.
     """
-    runs = values.dropna().unstack("seed").dropna(axis=1).mean()
+    within = (0, 1) if values.dtype == bool else (-np.inf, np.inf)
+    runs = values.astype(float).dropna().unstack("seed").dropna(axis=1).mean()
     if runs.empty:
         return Measurement(None, "The sweep lacks a method that this needs. Run: xai-book sweep")
     n_sets, short = cells["dataset"].nunique(), stand_in(cells)
     some = f"{n_sets} of the six data sets" if n_sets < len(PAPER_SETS) else ""
     substitute = ", some of them ".join(filter(None, [some, short and "subsets"]))
     substitute = substitute and f"the mean of {substitute}"
-    return Measurement.mean_of(runs, f"Recorded runs. {note}".strip(), substitute)
+    return Measurement.mean_of(runs, f"Recorded runs. {note}".strip(), substitute, within)
 
 
 def _mean_of(cells: pd.DataFrame, column: str, name: str) -> Measurement:

@@ -18,8 +18,7 @@ def read_cells(folder: Path) -> pd.DataFrame:
     records = [load_record(path) for path in files_in(folder) if path.suffix == ".json"]
     cells = pd.DataFrame([r["cell"] | r["data"] | r["scores"] for r in records])
     methods = [current_name(r["cell"]["method"]) for r in records]
-    current = [r["settings"] == bench.settings(m) for r, m in zip(records, methods, strict=True)]
-    return cells.assign(method=methods, current=current)
+    return cells.assign(method=methods, settings=[r["settings"] for r in records])
 
 
 def results() -> pd.DataFrame:
@@ -41,6 +40,7 @@ def bench_results() -> pd.DataFrame:
     cells = _own_and_ours(own_sweep() / "bench", RECORDED_BENCH)
     contest = ["dataset", "sha256", "teacher", "seed"]
     # A reader's cell wins over ours, unless an earlier release made it with other settings.
+    cells["current"] = cells["settings"] == cells["method"].map(bench.settings)
     cells = cells.sort_values("current", ascending=False, kind="stable")
     cells = cells.drop_duplicates([*contest, "method"])
     entered = cells.groupby(contest)["method"].transform("size")

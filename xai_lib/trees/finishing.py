@@ -117,17 +117,20 @@ def _threshold_test(
     if "32" in feature.dtype and threshold < float(np.float32(threshold)) in values:
         # In single precision that value would pass the test, and in double it would not.
         threshold = between(values[best], values[best + 1], feature)
-    if (
-        isinstance(j, Pair)
-        and (np.isclose(values, threshold, 1e-9, 0) & (values != threshold)).any()
-    ):
-        # On paper that value ties with the threshold, and rounding error would decide its side.
-        threshold = between(
-            threshold, values[values > threshold + 1e-9 * abs(threshold)].min(initial=high), feature
-        )
+    if isinstance(j, Pair):
+        threshold = _clear_of_ties(threshold, values, feature)
     # Where missing values gain nothing either way, they go with the larger half.
     otherwise = missing_gain < 0 if missing_gain else np.median(column[known]) > threshold
     return Question(ThresholdTest(j, threshold), int(otherwise))
+
+
+def _clear_of_ties(threshold: float, values: np.ndarray, feature: Feature) -> float:
+    """Where a pair ties with the threshold on paper, rounding error must not decide its side."""
+    tied = np.abs(values - threshold) <= 1e-12 * np.abs(values).max()
+    above = values[~tied & (values > threshold)]
+    if (values[tied] == threshold).all() or not len(above):
+        return threshold
+    return between(values[tied].max(), above[0], feature)
 
 
 def _worth_naming(listed: np.ndarray, gains: np.ndarray, slack: float) -> np.ndarray:

@@ -1,8 +1,8 @@
 """A search for the tree of least loss under a leaf budget.
 
-Three moves take turns. `grow` adds tests greedily. `best_pruning` keeps the best leaves that the
-budget allows. `polish` chooses each test again for the subtrees that now hang below it (tree
-alternating optimisation: Carreira-Perpiñán and Tavallali 2018).
+`look_ahead` chooses the first questions. Then three moves take turns. `grow` adds tests greedily.
+`best_pruning` keeps the best leaves that the budget allows. `polish` chooses each test again for
+the subtrees that now hang below it (tree alternating optimisation, or TAO).
 """
 
 import heapq
@@ -64,9 +64,8 @@ class Search:
 
     @cached_property
     def without_new_pairs(self) -> "Search":
-        return (
-            replace(self, limits=replace(self.limits, pairs=False)) if self.limits.pairs else self
-        )
+        limits = replace(self.limits, pairs=False)
+        return self if limits == self.limits else replace(self, limits=limits)
 
     def on_a_part(self) -> "Search":
         return replace(self, most_rows=ROWS_TO_START)

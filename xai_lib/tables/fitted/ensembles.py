@@ -6,29 +6,29 @@ from typing import Any
 import numpy as np
 
 from xai_lib.tables.fitted.inputs import ancestry
-from xai_lib.tables.fitted.reconstruction import LEAF, VISITS, CountedTree
+from xai_lib.tables.fitted.reconstruction import LEAF, CountedTree
 
 SCIKIT_LEARN = {"sklearn.BaseDecisionTree", "sklearn.BaseForest", "sklearn.BaseGradientBoosting"}
 
 
 def counted_trees(model: Any) -> list[CountedTree] | None:
-    """Its first trees, or None for a model that is not made of trees."""
+    """None for a model that is not made of trees."""
     kinds = ancestry(model)
     if kinds & SCIKIT_LEARN:
         members = np.ravel(getattr(model, "estimators_", [model]))
-        return [_scikit_learn(member.tree_) for member in members[:VISITS]]
+        return [_scikit_learn(member.tree_) for member in members]
     if "sklearn.BaseHistGradientBoosting" in kinds:
-        return [_histogram(tree.nodes) for tree in np.ravel(model._predictors)[:VISITS]]
+        return [_histogram(tree.nodes) for tree in np.ravel(model._predictors)]
     if kinds & {"xgboost.Booster", "xgboost.XGBModel"}:
         booster = model.get_booster() if hasattr(model, "fit") else model
         saved = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
         trees = saved.get("gbtree", saved)["model"].get(
             "trees"
         )  # "dart" nests, "gblinear" has none
-        return trees and [_xgboost(tree) for tree in trees[:VISITS]]
+        return trees and [_xgboost(tree) for tree in trees]
     if kinds & {"lightgbm.Booster", "lightgbm.LGBMModel"}:
-        saved = getattr(model, "booster_", model).dump_model(num_iteration=VISITS)
-        return [_lightgbm(tree["tree_structure"]) for tree in saved["tree_info"][:VISITS]]
+        saved = getattr(model, "booster_", model).dump_model()
+        return [_lightgbm(tree["tree_structure"]) for tree in saved["tree_info"]]
     return None
 
 
@@ -55,8 +55,9 @@ def _scikit_learn(tree: Any) -> CountedTree:
 
 
 def _histogram(nodes: np.ndarray) -> CountedTree:
-    fields = (nodes[name] for name in ("feature_idx", "num_threshold", "left", "right", "count"))
-    return _tree(*fields, is_threshold=(nodes["is_leaf"] | nodes["is_categorical"]) == 0)  # type: ignore[misc]
+    column, threshold = nodes["feature_idx"], nodes["num_threshold"]
+    is_threshold = (nodes["is_leaf"] | nodes["is_categorical"]) == 0
+    return _tree(column, threshold, nodes["left"], nodes["right"], nodes["count"], is_threshold)
 
 
 def _xgboost(tree: dict[str, Any]) -> CountedTree:

@@ -1,5 +1,6 @@
-"""What the last step of a model records: a network's statistics, or a booster's bins and trees."""
+"""What the last step of a model records: a network's statistics, or an ensemble's trees."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,9 @@ def width_of(model: Any) -> int | None:
         return int(model.num_feature())
     if moments := _input_moments(model):
         return len(moments[0])
-    return (
-        getattr(model, "n_features_in_", None)
-        or len(getattr(model, "feature_names_", None) or ())
-        or None
-    )
+    if "catboost.CatBoost" in kinds:
+        return len(model.feature_names_)
+    return getattr(model, "n_features_in_", None)
 
 
 def read_estimator(model: Any, views: Views, trail: Trail) -> tuple[list[CountedTree], Views]:
@@ -41,26 +40,27 @@ def read_estimator(model: Any, views: Views, trail: Trail) -> tuple[list[Counted
         for j, values in lightgbm_categories(model).items():
             views[j] = trail.note_categories(views[j], values, where)
     if "sklearn.BaseHistGradientBoosting" in kinds:
-        views = _read_bins(model, views, trail)
+        views = _categories_first(model, views, trail)
+    trees = counted_trees(model)
+    unread: Any = range(len(views)) if trees is None else ()
     if "catboost.CatBoost" in kinds:
-        for j, borders in model.get_borders().items():
+        for j, borders in (all_borders := model.get_borders()).items():
             _note_borders(trail, views[j : j + 1], np.array(borders), where)
-    if (trees := counted_trees(model)) is None:
-        trail.lost |= {view.column for view in views if view}
+        unread = set(unread).difference(all_borders)
+    if kinds & {"xgboost.Booster", "xgboost.XGBModel"} and trees:
+        booster = model.get_booster() if hasattr(model, "fit") else model
+        unread = [j for j, kind in enumerate(booster.feature_types or ()) if kind == "c"]
+    trail.lost |= {view.column for j in unread if (view := views[j])}
     return trees or [], views
 
 
-def _read_bins(model: Any, views: Views, trail: Trail) -> Views:
-    """It moves its columns of categories to the front."""
+def _categories_first(model: Any, views: Views, trail: Trail) -> Views:
+    """scikit-learn's histogram booster encodes its columns of categories, and puts them first."""
     if model.is_categorical_ is None:
         return views
-    own = [view for view, coded in zip(views, model.is_categorical_, strict=True) if coded]
-    coded = trail.follow(model._preprocessor.named_transformers_["encoder"], own) or [None] * len(
-        own
-    )
-    return coded + [
-        v for v, is_coded in zip(views, model.is_categorical_, strict=True) if not is_coded
-    ]
+    categories = list(compress(views, model.is_categorical_))
+    coded = trail.follow(model._preprocessor.named_transformers_["encoder"], categories)
+    return (coded or [None] * len(categories)) + list(compress(views, ~model.is_categorical_))
 
 
 def _note_borders(trail: Trail, view: Views, borders: np.ndarray, where: str) -> None:

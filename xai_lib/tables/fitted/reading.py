@@ -45,7 +45,11 @@ class Reading:
             if view and len(scale.thresholds):
                 self.cut[view.column].append(i)
                 self.trail.found["thresholds and node counts", type(last).__name__].add(view.column)
-        self.given = self._matched(bounded) if bounded else {}
+        self.given = {  # an encoder's codes must not be taken for a range of numbers
+            j: i
+            for j, i in (self._matched(bounded) if bounded else {}).items()
+            if bounded and (bounded.features[i].is_discrete or not self.trail.facts[j].categories)
+        }
         self._require_bounds()
 
     @property
@@ -67,7 +71,7 @@ class Reading:
     def clusters(
         self, schema: Schema, low: np.ndarray, high: np.ndarray, rng: np.random.Generator
     ) -> tuple[Summary, ...]:
-        """None, if the model says no more than bounds do. Only trees tell of correlations."""
+        """No cluster, if the model says no more than bounds do. Only trees tell of correlations."""
         facts = [self.trail.facts[j] for j in range(self.width)]
         spreads = tuple(map(Facts.spread, facts, schema.features, low, high))
         if not self.cut:
@@ -85,9 +89,8 @@ class Reading:
                 codes[:, j] = feature.encode(self._flagged(j, places, scales, rng))
             elif view.codes:
                 at = reconstruction.values_at(places[:, i], self._raw(i), 0, len(view.codes) - 1)
-                codes[:, j] = feature.encode(
-                    pd.Series(view.codes, dtype=object)[at.round().astype(int)]
-                )
+                known = pd.Series(view.codes, dtype=object)
+                codes[:, j] = feature.encode(known[at.round().astype(int)])
             elif not feature.is_discrete:
                 codes[:, j] = reconstruction.values_at(places[:, i], self._raw(i), low[j], high[j])
         return summarise(codes, schema, rng)

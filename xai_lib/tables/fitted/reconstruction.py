@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-VISITS = 150  # to a tree; a small forest is gone through several times
+VISITS = 150  # to a tree; a small forest is gone through several times, and a large one in part
 MOST_LEVELS = 14
 STEP = 0.5  # of the way to a node's recorded share, since the next tree will say otherwise
 PRIOR_ROWS = 5  # a node with few training rows says little
@@ -39,10 +39,12 @@ class Scale(NamedTuple):
 
 def scales_of(trees: Sequence[CountedTree], n_columns: int) -> list[Scale]:
     """Thresholds lie between training values, so their own ranks are a first guess at the rows'."""
-    columns, thresholds = (np.concatenate(part) for part in list(zip(*trees, strict=True))[:2])
+    columns = np.concatenate([tree.column for tree in trees])
+    order = columns.argsort()
+    thresholds = np.concatenate([tree.threshold for tree in trees])[order]
     scales = []
-    for j in range(n_columns):
-        own, counts = np.unique(thresholds[columns == j], return_counts=True)
+    for part in np.split(thresholds, columns[order].searchsorted(range(n_columns)))[1:]:
+        own, counts = np.unique(part, return_counts=True)
         scales.append(Scale(own, (counts.cumsum() - counts / 2 + 1) / (counts.sum() + 2)))
     return scales
 
