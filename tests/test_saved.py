@@ -40,6 +40,12 @@ def test_a_tree_with_pairs():
     assert tree.predict(rows).tolist() == [False, False, True, False]
 
 
+def test_a_tree_with_an_m_of_n_test():
+    tree = xai.Tree.from_json((SAVED / "tree-2-m-of-n.json").read_bytes())
+    rows = pd.DataFrame({"a": [9, 9, 1, None], "b": [9, 1, 1, 1], "job": ["x", "x", "y", "y"]})
+    assert tree.predict(rows).tolist() == [False, True, True, True]
+
+
 def test_a_card_from_a_model():
     card = xai.DataCard.load(SAVED / "card-1-model.json")
     assert card.found == ("the means and variances of 2 columns, in its StandardScaler",)

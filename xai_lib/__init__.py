@@ -4,16 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from xai_lib.extraction.ann_dt import ann_dt as ann_dt
+    from xai_lib.extraction.couplings import tree_from_artificial as tree_from_artificial
+    from xai_lib.extraction.couplings import tree_from_examples as tree_from_examples
+    from xai_lib.extraction.couplings import tree_from_neurons as tree_from_neurons
+    from xai_lib.extraction.couplings import tree_from_relabelled as tree_from_relabelled
+    from xai_lib.extraction.decompositional import deepred as deepred
+    from xai_lib.extraction.decompositional import eclaire as eclaire
+    from xai_lib.extraction.rule_set import RuleSet as RuleSet
+    from xai_lib.extraction.trepan import trepan as trepan
     from xai_lib.networks.growing import GrowingNetworkClassifier as GrowingNetworkClassifier
     from xai_lib.networks.mlp import paper_mlp as paper_mlp
     from xai_lib.networks.stored import load_knowledge as load_knowledge
     from xai_lib.networks.stored import load_model as load_model
     from xai_lib.networks.teacher import Teacher as Teacher
     from xai_lib.surrogate.counterfactuals import Why as Why
-    from xai_lib.surrogate.couplings import tree_from_artificial as tree_from_artificial
-    from xai_lib.surrogate.couplings import tree_from_examples as tree_from_examples
-    from xai_lib.surrogate.couplings import tree_from_neurons as tree_from_neurons
-    from xai_lib.surrogate.couplings import tree_from_relabelled as tree_from_relabelled
     from xai_lib.surrogate.explaining import explain as explain
     from xai_lib.surrogate.explanation import Explanation as Explanation
     from xai_lib.surrogate.fidelity import Fidelity as Fidelity
@@ -40,11 +45,15 @@ _HOMES = {
     "Fidelity": "surrogate.fidelity",
     "GrowingNetworkClassifier": "networks.growing",
     "ID3Classifier": "trees.id3",
+    "RuleSet": "extraction.rule_set",
     "Schema": "tables.schema",
     "Synthesis": "synthesis.by_class",
     "Teacher": "networks.teacher",
     "Tree": "trees.tree",
     "Why": "surrogate.counterfactuals",
+    "ann_dt": "extraction.ann_dt",
+    "deepred": "extraction.decompositional",
+    "eclaire": "extraction.decompositional",
     "entropy": "trees.impurity",
     "explain": "surrogate.explaining",
     "gini": "trees.impurity",
@@ -57,10 +66,11 @@ _HOMES = {
     "load_paper_set": "tables.paper_sets",
     "paper_mlp": "networks.mlp",
     "read_table": "tables.files",
-    "tree_from_artificial": "surrogate.couplings",
-    "tree_from_examples": "surrogate.couplings",
-    "tree_from_neurons": "surrogate.couplings",
-    "tree_from_relabelled": "surrogate.couplings",
+    "tree_from_artificial": "extraction.couplings",
+    "tree_from_examples": "extraction.couplings",
+    "tree_from_neurons": "extraction.couplings",
+    "tree_from_relabelled": "extraction.couplings",
+    "trepan": "extraction.trepan",
 }
 
 __all__ = list(_HOMES)

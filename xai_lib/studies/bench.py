@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from xai_lib.arguments import require_choice
+from xai_lib.extraction import couplings
 from xai_lib.networks.teacher import Teacher
 from xai_lib.studies import peers
 from xai_lib.studies.cells import Cell, current_name
 from xai_lib.studies.contest import TEACHERS, Contest, cart
-from xai_lib.surrogate import couplings
 from xai_lib.surrogate.explaining import explain
 from xai_lib.surrogate.queries import class_weights
 from xai_lib.synthesis import priors

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from xai_lib.extraction import couplings
 from xai_lib.locations import DATA
 from xai_lib.networks.growing import GrowingNetworkClassifier
 from xai_lib.studies.bypass import PAPER_CLASSES, draw_patients
-from xai_lib.surrogate import couplings
 from xai_lib.tables.card import DataCard
 from xai_lib.trees.tree import Tree
 

@@ -15,7 +15,7 @@ from xai_lib.tables.schema import suggestion
 from xai_lib.trees.conditions import Condition
 from xai_lib.trees.phrases import amount_in_words
 from xai_lib.trees.quantities import Pair, columns_of
-from xai_lib.trees.rules import Rule, leaf_rules
+from xai_lib.trees.rules import Rule, admitted, leaf_rules
 from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
@@ -127,7 +127,7 @@ class CounterfactualSearch:
 
     def _ways_into(self, rule: Rule, row: np.ndarray, fixed: set[int]) -> Iterator[Plan]:
         """Change only what keeps the row out: just enough at first, and then further."""
-        unmet = [c for c in rule.conditions if not Rule((c,), rule.node).admits(row[None])[0]]
+        unmet = [c for c in rule.conditions if not admitted([c], row[None])[0]]
         choices = [[j for j in columns_of(c.feature) if j not in fixed] for c in unmet]
         for movers in islice(product(*choices), MOST_WAYS if unmet else 0):
             earlier = None

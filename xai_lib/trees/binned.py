@@ -14,7 +14,7 @@ from xai_lib.trees.examples import Examples
 from xai_lib.trees.node import Node
 from xai_lib.trees.quantities import Pair
 from xai_lib.trees.splits import CUTS, TIE, Split, best_split
-from xai_lib.trees.targets import Classes, Contributions
+from xai_lib.trees.targets import Classes, Contributions, Target
 from xai_lib.trees.tests import Question, ThresholdTest, ValueTest
 
 BRANCHES = Classes(2)
@@ -97,13 +97,18 @@ class BinnedExamples:
         )
         return other
 
+    def relabelled(self, target: Target, answers: np.ndarray) -> "BinnedExamples":
+        other = copy.copy(self)
+        other.examples = replace(self.examples, target=target, answers=answers)
+        return other
+
     def size(self, rows: np.ndarray) -> float:
         return float(self.sizes.take(rows).sum())
 
     def divide(self, rows: np.ndarray, question: Question) -> tuple[np.ndarray, ...]:
         if (sides := self._sides.get(question)) is None:
             sides = self._sides[question] = question.sides(self._one_of_each).astype(np.uint8)
-        assert not isinstance(question.test.feature, Pair)
+        assert isinstance(question.test.feature, int)
         return self.bins.halves(rows, question.test.feature, sides)
 
     def savings(self, first: Node, second: Node, rows: np.ndarray) -> np.ndarray:
@@ -128,9 +133,12 @@ class BinnedExamples:
                 given[own.astype(np.intp)] = node.answer
         return given.take(rows, axis=0)
 
-    def purest(self, rows: np.ndarray, terms: Terms) -> Question | None:
-        """The question that leaves the least impurity."""
+    def purest(
+        self, rows: np.ndarray, terms: Terms, criterion: int | None = None
+    ) -> Question | None:
+        """The question that leaves the least impurity, by the target's own criterion or another."""
         task = self._growing(rows)
+        task = task if criterion is None else task._replace(criterion=criterion)
 
         def find(sized: bool) -> Choice | None:
             sizes = self.sizes[task.rows] / task.share / terms.least if sized else task.sizes

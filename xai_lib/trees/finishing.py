@@ -1,6 +1,7 @@
 """From the search's bins back to real values: exact tests, with short thresholds."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from xai_lib.tables.feature import Feature
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
-from xai_lib.trees.quantities import Pair, Quantity, feature_of, values_of
+from xai_lib.trees.quantities import Pair, feature_of, values_of
 from xai_lib.trees.search import Search, leaf_cost, loss, stake
 from xai_lib.trees.tests import LARGEST_FLOAT32, Question, ThresholdTest, ValueTest
 from xai_lib.trees.thresholds import between, shortest_within
@@ -57,6 +58,22 @@ def finish(found: Node, search: Search) -> Node:
     return best_pruning(tree, search.limits.leaves, leaf_cost(tree))
 
 
+def shortened(question: Question, examples: Examples) -> Question:
+    """A question from the bins, with a short threshold that parts these rows in the same way."""
+    test = question.test
+    if not isinstance(test, ThresholdTest):
+        return question
+    if np.isinf(test.threshold):
+        is_known = ThresholdTest(test.feature, LARGEST_FLOAT32, float32=True)
+        return Question(is_known, 1)
+    column, feature = (
+        values_of(test.feature, examples.codes),
+        feature_of(test.feature, examples.schema),
+    )
+    threshold = between(test.threshold, column[column > test.threshold].min(), feature)
+    return Question(replace(test, threshold=threshold), question.otherwise)
+
+
 def recount(node: Node, examples: Examples, rows: np.ndarray) -> Node:
     """The tree with the statistics of other rows. Its classes stay, and its numbers heed them."""
     counted = replace(node, target=examples.target, stats=examples.leaf(rows).stats)
@@ -80,11 +97,11 @@ def _without_idle_test(node: Node, children: list[Node]) -> Node:
 
 
 def _exact_question(
-    asked: Quantity, examples: Examples, rows: np.ndarray, savings: np.ndarray, slack: float
+    asked: Any, examples: Examples, rows: np.ndarray, savings: np.ndarray, slack: float
 ) -> Question:
     """`savings` says how much less each row loses on the first branch than on the second."""
 
-    def about(quantity: Quantity) -> Question:
+    def about(quantity: int | Pair) -> Question:
         feature = feature_of(quantity, examples.schema)
         column = values_of(quantity, examples.codes, rows)
         if feature.is_discrete and not isinstance(quantity, Pair):
@@ -102,7 +119,7 @@ def _exact_question(
 
 
 def _threshold_test(
-    j: Quantity, feature: Feature, column: np.ndarray, savings: np.ndarray, slack: float
+    j: int | Pair, feature: Feature, column: np.ndarray, savings: np.ndarray, slack: float
 ) -> Question:
     known = ~np.isnan(column)
     values, positions = np.unique(column[known], return_inverse=True)

@@ -1,5 +1,6 @@
-"""What a threshold is compared with: a column, given by its position, or a pair of columns."""
+"""What a test asks about: a column, given by its position, or a number derived from several."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +12,20 @@ from xai_lib.tables.schema import Schema
 Rows = np.ndarray | slice
 
 
-@dataclass(frozen=True, slots=True)
-class Pair:
+class Derived(ABC):
+    @property
+    @abstractmethod
+    def columns(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def values(self, codes: np.ndarray, rows: Rows) -> np.ndarray: ...
+
+    @abstractmethod
+    def in_words(self, schema: Schema) -> str: ...
+
+
+@dataclass(frozen=True)
+class Pair(Derived):
     """`first + weight * second`, or with no weight, `first / second`.
 
     It is missing where either column is, and where it would divide by zero.
@@ -21,6 +34,13 @@ class Pair:
     first: int
     second: int
     weight: float | None = None
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        return self.first, self.second
+
+    def values(self, codes: np.ndarray, rows: Rows) -> np.ndarray:
+        return self.combine(codes[rows, self.first], codes[rows, self.second])
 
     def combine(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         with np.errstate(all="ignore"):
@@ -34,27 +54,25 @@ class Pair:
         return f"{a} {'−' if self.weight < 0 else '+'} {times}{b}"
 
 
-Quantity = int | Pair
+Quantity = int | Derived
 
 
 def values_of(quantity: Quantity, codes: np.ndarray, rows: Rows = slice(None)) -> np.ndarray:
-    if isinstance(quantity, Pair):
-        return quantity.combine(codes[rows, quantity.first], codes[rows, quantity.second])
-    return codes[rows, quantity]
+    return quantity.values(codes, rows) if isinstance(quantity, Derived) else codes[rows, quantity]
 
 
 def columns_of(quantity: Quantity) -> tuple[int, ...]:
-    return (quantity.first, quantity.second) if isinstance(quantity, Pair) else (quantity,)
+    return quantity.columns if isinstance(quantity, Derived) else (quantity,)
 
 
 def feature_of(quantity: Quantity, schema: Schema) -> Feature:
-    """A pair is described as a further column of numbers."""
-    if isinstance(quantity, Pair):
+    """What is derived is described as a further column of numbers."""
+    if isinstance(quantity, Derived):
         return Feature(quantity.in_words(schema), "number")
     return schema.features[quantity]
 
 
-def from_dict(saved: Any, schema: Schema) -> Quantity:
+def from_dict(saved: Any, schema: Schema) -> int | Pair:
     if not isinstance(saved, dict):
         return column_from(saved, schema)
     first, second = (column_from(saved[key], schema) for key in ("first", "second"))

@@ -1,6 +1,6 @@
 """A path through a tree as a rule. Its conditions are data until the moment they are printed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,19 +20,32 @@ class Rule:
     node: Node
 
     def merged(self) -> "Rule":
-        """The same rule, saying what it asks of each column, or pair, once."""
-        asked: dict[tuple[type, Quantity], Any] = {}
-        for condition in self.conditions:
-            key = type(condition), condition.feature
-            asked[key] = asked[key] & condition if key in asked else condition
-        return Rule(tuple(asked.values()), self.node)
+        return Rule(merged(self.conditions), self.node)
 
     def admits(self, codes: np.ndarray) -> np.ndarray:
-        met = [c.admits(values_of(c.feature, codes)) for c in self.conditions]
-        return np.all([np.ones(len(codes), bool), *met], axis=0)
+        return admitted(self.conditions, codes)
 
     def in_words(self, schema: Schema) -> str:
-        return " AND ".join(with_missing(c, schema) for c in self.conditions) or "always"
+        return in_words(self.conditions, schema)
+
+
+def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+    """The same conditions, saying what they ask of each column, or pair, once."""
+    asked: dict[tuple[type, Quantity], Any] = {}
+    for condition in conditions:
+        key = type(condition), condition.feature
+        asked[key] = asked[key] & condition if key in asked else condition
+    return tuple(asked.values())
+
+
+def admitted(conditions: Iterable[Condition], codes: np.ndarray) -> np.ndarray:
+    """Which rows meet them all."""
+    met = [condition.admits(values_of(condition.feature, codes)) for condition in conditions]
+    return np.all([np.ones(len(codes), bool), *met], axis=0)
+
+
+def in_words(conditions: Iterable[Condition], schema: Schema) -> str:
+    return " AND ".join(with_missing(condition, schema) for condition in conditions) or "always"
 
 
 def with_missing(condition: Condition, schema: Schema) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 from xai_lib.tables.schema import Schema
 from xai_lib.trees import quantities
 from xai_lib.trees.conditions import Among, Condition, Within, in_single_precision
-from xai_lib.trees.quantities import Quantity, Rows, column_from, values_of
+from xai_lib.trees.m_of_n import MOfNTest
+from xai_lib.trees.quantities import Pair, Rows, column_from, values_of
 
 NO_BRANCH = -1
 LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
@@ -22,7 +23,7 @@ class ThresholdTest:
     The values are those of a column, or of a `Pair` of columns.
     """
 
-    feature: Quantity
+    feature: int | Pair
     threshold: float
     float32: bool = False  # round each value to single precision first, as scikit-learn does
     kind: ClassVar = "threshold"
@@ -117,7 +118,7 @@ class IntervalTest:
         return cls(column_from(saved["feature"], schema), edges, leads_to)
 
 
-Test = ThresholdTest | ValueTest | IntervalTest
+Test = ThresholdTest | ValueTest | IntervalTest | MOfNTest
 
 
 class Question(NamedTuple):

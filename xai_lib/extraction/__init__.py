@@ -1,0 +1,1 @@
+"""Published ways from a network to a tree, or to rules."""
