@@ -236,7 +236,7 @@ table_2 = (
     runs.groupby(["dataset", "kind"])["accuracy"].agg(mean_and_spread).unstack().reindex(TITLES)
 )
 table_2.insert(0, "the paper", [printed(f"t2-{name}") for name in TITLES])
-table_2["dead folds"] = folds.groupby("dataset")["fold_dead"].agg(
+table_2["dead folds, of both"] = folds.groupby("dataset")["fold_dead"].agg(
     lambda dead: f"{dead.sum()} of {len(dead)}"
 )
 table(
@@ -249,10 +249,10 @@ implied = (living.mean() - printed("t2-magic")) / (living.mean() - 0.5)
 finding(
     living.min() > printed("t2-magic") and plain["fold_dead"].any(),
     f"""No living unscaled network scores as low as the paper's {printed("t2-magic")} on MAGIC: they
-    average {living.mean():.3f}. But {plain["fold_dead"].sum()} of our {len(plain)} folds died, and
-    with them the mean is {plain["fold_accuracy"].mean():.3f}. About {10 * implied:.0f} dead folds
-    in ten would give the paper's figure. We cannot know that this is what happened, but it would be
-    an easy thing to miss.""",
+    average {living.mean():.3f}. But {plain["fold_dead"].sum()} of our {len(plain)} unscaled folds
+    died, and with them the mean is {plain["fold_accuracy"].mean():.3f}. About {10 * implied:.0f}
+    dead folds in ten would give the paper's figure. We cannot know that this is what happened, but
+    it would be an easy thing to miss.""",
 )
 
 # %% [markdown]

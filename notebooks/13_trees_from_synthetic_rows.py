@@ -26,6 +26,7 @@ from xai_lib.publish.exercises import check, quiz
 from xai_lib.publish.page import (
     figure,
     finding,
+    in_words,
     ledger,
     mean_and_spread,
     points,
@@ -187,16 +188,18 @@ gan, bee = gap[:, :, "kt_gan"], gap[:, :, "kt_bee"]
 finding(
     gan["magic"].abs().max() < 0.01
     and (ours["magic", :, "kt_bee"] < ours["magic", :, "kt_gan"]).all(),
-    f"""The pattern is the paper's: KT-GAN's trees are all but perfect, and KT-Bee's are not. On
-    MAGIC our KT-GAN is within {gan["magic"].abs().max():.4f} of the printed values, which gives us
+    f"""On MAGIC the pattern is the paper's: KT-GAN's trees are all but perfect, and KT-Bee's are
+    not. Our KT-GAN is within {gan["magic"].abs().max():.4f} of the printed values, which gives us
     some confidence in our reading of the table.""",
 )
+on_subsets = bee.drop("magic").groupby(level=0).mean()
+elsewhere = in_words(f"{points(own, 0)} on {TITLES[name]}" for name, own in on_subsets.items())
 finding(
     bee["magic"].min() > 0.03,
     f"""We reproduce the 2024 paper's scores for KT-GAN's trees, but not for KT-Bee's. Ours differ
-    from its Table 4 by {points(bee["magic"].mean(), 0)} points on MAGIC, and by
-    {points(bee["jannis"].mean(), 0)} on a subset of Jannis. The paper leaves the regression, the
-    copying and the fitness open, and we have not tuned our choices to close the gap.""",
+    from its Table 4 by {points(bee["magic"].mean(), 0)} points on MAGIC. On subsets of the
+    other tables they differ by {elsewhere}. The paper leaves the regression, the copying and the
+    fitness open, and we have not tuned our choices to close the gap.""",
     headline="A table that we could not match",
 )
 

@@ -221,7 +221,7 @@ finding(
     all(np.isclose(experiment.on_test_rows(tree)[name], v) for name, v in literal.items()),
     f"""For the live tree from true labels, the equations give a KTP of {literal["ktp"]:.3f}, an R²
     of {literal["r2"]:.3f} and an F1 of {literal["f1"]:.3f}. So does the code behind the tables
-    below.""",
+    below.""".replace("-", "−"),
 )
 
 # %%

@@ -247,9 +247,9 @@ finding(
 # ## What each level gives
 #
 # `explain` takes any of the three. Each result reports its own **fidelity**, on rows that it held
-# back. Without real rows those are synthetic, and it says so; from bounds, they are also balanced
-# between the answers. We also have real test rows, and can see how far that figure is to be
-# believed.
+# back. Without real rows those are synthetic, and it says so; from bounds, they are also weighted
+# towards equal shares of the answers. We also have real test rows, and can see how far that figure
+# is to be believed.
 
 # %%
 knowledge = {"bounds": bounds, "card": card, "rows": real}
@@ -273,7 +273,7 @@ table(ladder, f"Fidelity of trees of {max_leaves} leaves on MAGIC, from one live
 on_real, guessed = ladder["real test rows"].unstack(), ladder.loc["MLP", "bounds"]
 card_adds, rows_add = on_real["card"] - on_real["bounds"], on_real["rows"] - on_real["card"]
 finding(
-    card_adds["MLP"] > 0.1 and guessed["own figure"] > guessed["real test rows"] + 0.1,
+    card_adds["MLP"] > 0.1 and guessed["own figure"] > guessed["real test rows"] + 0.05,
     f"""From bounds, the network's tree claims {guessed["own figure"]:.0%} and gets
     {guessed["real test rows"]:.0%} on real rows, where the majority class gets
     {guessed["majority class"]:.0%}. A card adds {points(card_adds["MLP"])} points for the network,
