@@ -10,7 +10,8 @@
 # {cite}`lin2020,contree2025`. That gives a guarantee, at a cost that grows steeply with the depth.
 # The other improves a given tree one node at a time, as *tree alternating optimisation*, or TAO,
 # does {cite}`tao2018`. It is quick and never raises the training loss, but may stop at a local
-# optimum. Ours is of the second school, and we shall build it in about forty lines.
+# optimum. Ours is of the second school, and we shall build it from a few helpers and about
+# forty lines.
 
 # %% [markdown] tags=["aims"]
 # **You will learn** where greedy growth goes wrong, how to search under a **leaf budget**, what
@@ -142,10 +143,8 @@ def prunings(tree, X, y, budget):
     best = {1: (np.sum(y != commonest(y)), commonest(y))}
     if isinstance(tree, Test):
         on_left, on_right = halves(tree, X, y)
-        lefts, rights = (
-            prunings(tree.left, *on_left, budget),
-            prunings(tree.right, *on_right, budget),
-        )
+        lefts = prunings(tree.left, *on_left, budget)
+        rights = prunings(tree.right, *on_right, budget)
         for (i, (a, left)), (j, (b, right)) in product(lefts.items(), rights.items()):
             if i + j <= budget and a + b < best.get(i + j, [np.inf])[0]:
                 best[i + j] = a + b, tree._replace(left=left, right=right)
@@ -238,7 +237,7 @@ def with_copies(teacher, rows, n_copies, rng):
 
 
 def small_explain(X, y, budget):
-    tree = look_ahead(X[::3], y[::3], 2 * budget)  # a third of the rows is enough for a draft
+    tree = look_ahead(X[::3], y[::3], 2 * budget)  # a draft needs fewer rows
     for n_leaves in (2 * budget, budget + budget // 2, budget, budget):
         tree = polish(prune(tree, X, y, n_leaves), X, y)
     return tree

@@ -62,6 +62,8 @@ real, bounds = network.X_train, network.bounds
 # %% [markdown]
 # ## A scaler knows each column
 #
+# Our teachers are networks and forests, trained on digits and on a part of MAGIC.
+#
 # Nearly every network standardises its inputs, so its file holds each column's mean $\mu$ and
 # standard deviation $\sigma$. In the same way an encoder lists every category, an imputer keeps the
 # medians, and a first layer of batch normalisation keeps running means and variances.
@@ -180,10 +182,8 @@ finding(
 
 # %%
 def find_apex(log_odds, X, nudge=1e-6):
-    gradients = (
-        np.column_stack([log_odds(X + step) - log_odds(X) for step in nudge * np.eye(X.shape[1])])
-        / nudge
-    )
+    nudged = [log_odds(X + step) for step in nudge * np.eye(X.shape[1])]
+    gradients = np.transpose(nudged - log_odds(X)) / nudge
     design = np.column_stack([gradients, -np.ones(len(X))])
     return np.linalg.lstsq(design, (gradients * X).sum(axis=1) - log_odds(X))[0][:-1]
 
@@ -301,27 +301,30 @@ for kind in ("network", "forest"):
         pd.DataFrame(shown).rename_axis("rows from"),
         f"Fidelity to a {kind} on real test rows: mean and deviation over {n_teachers} teachers.",
     )
-means = pd.concat(worth).groupby(level=0).mean()
+means = pd.DataFrame({key: runs.mean() for key, runs in worth.items()}).T
 file_adds = means["the file and bounds"] - means["bounds: probing"]
 to_go = means["the real rows"] - means["the file and bounds"]
+cone_adds = (means["bounds: the cone"] - means["majority class"])["network"]
+
+
+def by_table(gains):
+    return " and ".join(f"{points(gain)} on {name}" for name, gain in gains.items())
+
+
 finding(
-    file_adds.min() > 0 and to_go["forest"] < to_go["network"],
-    f"""Against probing from bounds, reading the file adds {points(file_adds["network"])} points for
-    a network and {points(file_adds["forest"])} for a forest. The real rows would add
-    {points(to_go["network"])} and {points(to_go["forest"])} more: a forest gives away most of what
-    a small tree needs, and a scaler only a part.""",
+    file_adds["forest"].min() > 0 and to_go["forest"].max() < to_go["network"].min(),
+    f"""Against probing from bounds, reading a forest's file changes the fidelity by
+    {by_table(file_adds["forest"])}, in points. The real rows would add only
+    {by_table(to_go["forest"])}: a forest gives away most of what a small tree needs. A network's
+    scaler brings {by_table(file_adds["network"])}, and leaves {by_table(to_go["network"])} to the
+    real rows.""",
 )
-cone_adds = {
-    name: (
-        worth["network", name]["bounds: the cone"] - worth["network", name]["majority class"]
-    ).mean()
-    for name in tables
-}
 finding(
     cone_adds["digits"] > 0.08 > cone_adds["MAGIC"],
     f"""Against the majority class, the cone is at {points(cone_adds["digits"])} points on digits
-    and {points(cone_adds["MAGIC"])} on MAGIC. Finding the centre is not enough where the columns go
-    closely together, as MAGIC's do: most rows around that centre are still unlike any real one.""",
+    and {points(cone_adds["MAGIC"])} on MAGIC. Knowing the centre, from the cone or from a scaler,
+    is not enough where the columns go closely together, as MAGIC's do. Most rows around it are
+    still unlike any real one.""",
 )
 
 # %% [markdown]
