@@ -77,11 +77,14 @@ finding(
 #
 # Greed fails because it scores a question, and what we want is a good *tree*. So let us say what
 # that is. Given rows $x_1, \dots, x_n$ and a teacher $f$, the **loss** of a tree $T$ is the number
-# of rows on which the two disagree. We want the least loss that $K$ leaves allow:
+# of rows on which the two disagree. A square bracket is 1 if what it holds is true, and else 0:
 #
-# $$\min_{T :\; |T| \le K} L(T), \quad L(T) = \sum_{i=1}^{n} [\,T(x_i) \ne f(x_i)\,]$$ (tree-loss)
+# $$L(T) = \sum_{i=1}^{n} [\,T(x_i) \ne f(x_i)\,]$$ (tree-loss)
 #
-# Here $|T|$ counts the leaves, and a square bracket is 1 if what it holds is true, and otherwise 0.
+# With $|T|$ for the number of leaves, we want the least loss that a budget of $K$ allows:
+#
+# $$\min_{T :\; |T| \le K} L(T)$$ (best-tree)
+#
 # In our code a tree is either a class, numbered from 0, or a `Test` with a tree on either side.
 # scikit-learn grows the first draft.
 
@@ -193,10 +196,10 @@ finding(
 # ## Polish
 #
 # A question was chosen before the subtrees below it existed. Now that they do, choose it again:
-# this is the **TAO** step. Send each of the node's rows down both subtrees, $T_l$ and $T_r$, and
-# note what it saves by going left:
+# this is the **TAO** step. Send each of the node's rows down both subtrees, $l$ and $r$, and
+# let $e_{il}$ and $e_{ir}$ be 1 where that subtree gets row $i$ wrong. By going left, the row saves
 #
-# $$s_i = [\,T_r(x_i) \ne f(x_i)\,] - [\,T_l(x_i) \ne f(x_i)\,]$$ (tao-saving)
+# $$s_i = e_{ir} - e_{il}$$ (tao-saving)
 #
 # A row that both get right, or both wrong, has $s_i = 0$ and no say. The best column $j$ and
 # threshold $t$ send left the rows that save most:
@@ -304,7 +307,8 @@ finding(
 # first question, and keeps whatever costs less. Its cost also charges for what a reader must take
 # in:
 #
-# $$L(T) + L_0 \, (\alpha \, |T| + \beta \, P) + S \, (\gamma \, D + \delta \, D_{+})$$ (tree-cost)
+# $$\begin{aligned} L(T) &+ L_0 \, (\alpha \, |T| + \beta \, P) \\
+# &+ S \, (\gamma \, D + \delta \, D_{+}) \end{aligned}$$ (tree-cost)
 #
 # $L_0$ is the loss of a single leaf, and $P$ counts tests on two columns, which we meet below. $D$
 # is the depth, and $D_{+}$ the levels beyond those of a balanced tree and two more. The price of

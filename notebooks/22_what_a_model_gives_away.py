@@ -78,11 +78,11 @@ from_scaler.found
 # lean to one side. The *Beta distribution* stays between a lower bound $l$ and an upper bound $h$,
 # and its two parameters $\alpha$ and $\beta$ can be set to give the right mean and deviation:
 #
-# $$m = \frac{\mu - l}{h - l}, \qquad \nu = \frac{(\mu - l)(h - \mu)}{\sigma^2} - 1$$ (beta-size)
+# $$\nu = \frac{(\mu - l)(h - \mu)}{\sigma^2} - 1$$ (beta-size)
 #
-# $$\alpha = m \, \nu, \qquad \beta = (1 - m) \, \nu$$ (beta-parameters)
+# $$\alpha = \nu \, \frac{\mu - l}{h - l}, \quad \beta = \nu - \alpha$$ (beta-parameters)
 #
-# A column from 0 to 100 with mean 20 and deviation 10 has $m = 0.2$ and $\nu = 15$, so $\alpha = 3$
+# A column from 0 to 100 with mean 20 and deviation 10 has $\nu = 15$, so $\alpha = 3$
 # and $\beta = 12$: a hump on the left, with a tail to the right. Without bounds, we put them four
 # deviations from the mean.
 
@@ -408,17 +408,16 @@ quiz(
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# A column lies between 0 and 10, with mean 5 and variance 25/3. Find `alpha` and `beta` by
+# A column lies between 0 and 10, with mean 5 and variance 25/3. Find `alpha` by
 # {eq}`beta-parameters`. Which distribution is that?
 
 # %% tags=["solution"]
-# m is 1/2 and nu is 2, so both are 1: the uniform distribution.
+# nu is 2, so alpha and beta are both 1: the uniform distribution.
 nu = (5 - 0) * (10 - 5) / (25 / 3) - 1
-alpha, beta = 0.5 * nu, 0.5 * nu
+alpha = nu * (5 - 0) / (10 - 0)
 
 # %% tags=["check"]
-check(alpha, 1.0, "Work out m and nu first.")
-check(beta, 1.0, "The mean is in the middle, so the two are equal.")
+check(alpha, 1.0, "Work out nu first. The mean is in the middle, so alpha is half of it.")
 
 # %% [markdown] tags=["exercise"]
 # Two rows were added between two trainings, not one. Their `fAlpha` values are unknown to you. From
