@@ -307,8 +307,10 @@ finding(
 # first question, and keeps whatever costs less. Its cost also charges for what a reader must take
 # in:
 #
-# $$\begin{aligned} L(T) &+ L_0 \, (\alpha \, |T| + \beta \, P) \\
-# &+ S \, (\gamma \, D + \delta \, D_{+}) \end{aligned}$$ (tree-cost)
+# $$\begin{aligned}
+# L(T) &+ L_0 \, (\alpha \, |T| + \beta \, P) \\
+# &+ S \, (\gamma \, D + \delta \, D_{+})
+# \end{aligned}$$ (tree-cost)
 #
 # $L_0$ is the loss of a single leaf, and $P$ counts tests on two columns, which we meet below. $D$
 # is the depth, and $D_{+}$ the levels beyond those of a balanced tree and two more. The price of
