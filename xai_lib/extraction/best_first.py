@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -75,7 +75,6 @@ class Frontier:
     sample: Examples
     real: np.ndarray  # the encoded real rows that new ones are modelled on
     reach: float = 1.0
-    path: list[Question] = field(default_factory=list)
 
 
 Draw = Callable[[np.ndarray, int], np.ndarray]  # real rows, a number -> that many new rows
@@ -95,7 +94,7 @@ def grow_best_first(
         leaf.sample = _topped_up(leaf, oracle, draw, min_rows)
         node = leaf.rule.node
         node.stats = leaf.sample.leaf(np.arange(len(leaf.sample))).stats
-        if node.loss > 1e-9 and len(leaf.path) < MAX_DEPTH:
+        if node.loss > 1e-9 and len(leaf.rule.conditions) < MAX_DEPTH:
             heapq.heappush(waiting, (-leaf.reach * node.loss / node.n_rows, next(turn), leaf))
         return node
 
@@ -122,7 +121,6 @@ def _child(parent: Frontier, branch: int) -> Frontier:
         replace(sample, codes=sample.codes[own], answers=sample.answers[own]),
         real if len(real) >= LEAST_REAL_ROWS else parent.real,
         parent.reach * own.mean(),
-        [*parent.path, node.question],
     )
 
 

@@ -7,11 +7,13 @@ import numpy as np
 from scipy.stats import chi2
 
 from xai_lib.extraction.best_first import Frontier, Oracle, grow_best_first
+from xai_lib.synthesis.priors import shuffled_rows
 from xai_lib.trees.binned import BinnedExamples, Terms
 from xai_lib.trees.criteria import ENTROPY, impurity_left
 from xai_lib.trees.finishing import shortened
 from xai_lib.trees.m_of_n import Count, Literal, MOfNTest
 from xai_lib.trees.quantities import columns_of
+from xai_lib.trees.rules import Rule
 from xai_lib.trees.targets import Classes
 from xai_lib.trees.tests import Question, ThresholdTest, ValueTest
 from xai_lib.trees.tree import Tree
@@ -45,7 +47,7 @@ def trepan(
 
     def draw(real: np.ndarray, n_rows: int) -> np.ndarray:
         """Each column by itself: a real value, and for a number, a kernel's noise as well."""
-        values = np.take_along_axis(real, rng.integers(len(real), size=(n_rows, real.shape[1])), 0)
+        values = shuffled_rows(real, n_rows, rng)
         widths = np.nan_to_num(np.fmax.reduce(real) - np.fmin.reduce(real)) / np.sqrt(len(real))
         return values + widths * ~oracle.card.discrete * rng.standard_normal(values.shape)
 
@@ -55,18 +57,18 @@ def trepan(
         if single is None:
             return None
         single = shortened(single, leaf.sample)
-        return (m_of_n and best_m_of_n(single, data, leaf.path)) or single
+        return (m_of_n and best_m_of_n(single, data, leaf.rule)) or single
 
     return grow_best_first(oracle, draw, choose, max_leaves, min_rows)
 
 
-def best_m_of_n(single: Question, data: BinnedExamples, path: list[Question]) -> Question | None:
+def best_m_of_n(single: Question, data: BinnedExamples, path: Rule) -> Question | None:
     """Climb from the single test, and from its opposite, one literal at a time.
 
     A column serves in only one m-of-n test on a path, or the rule could not be followed.
     """
     examples, everything = data.examples, np.arange(len(data.examples))
-    used = {j for q in path if isinstance(q.test, MOfNTest) for j in columns_of(q.test.feature)}
+    used = {j for c in path.conditions if isinstance(c.feature, Count) for j in c.feature.columns}
     columns = [j for j in range(len(examples.schema)) if j not in used]
     total = examples.leaf(everything).stats.astype(float)
 
