@@ -185,6 +185,8 @@ figure(
 # %%
 gap = (ours - theirs).dropna()
 gan, bee = gap[:, :, "kt_gan"], gap[:, :, "kt_bee"]
+on_subsets = bee.drop("magic").groupby(level=0).mean()
+elsewhere = in_words(f"{points(own, 0)} on {TITLES[name]}" for name, own in on_subsets.items())
 finding(
     gan["magic"].abs().max() < 0.01
     and (ours["magic", :, "kt_bee"] < ours["magic", :, "kt_gan"]).all(),
@@ -192,8 +194,6 @@ finding(
     not. Our KT-GAN is within {gan["magic"].abs().max():.4f} of the printed values, which gives us
     some confidence in our reading of the table.""",
 )
-on_subsets = bee.drop("magic").groupby(level=0).mean()
-elsewhere = in_words(f"{points(own, 0)} on {TITLES[name]}" for name, own in on_subsets.items())
 finding(
     bee["magic"].min() > 0.03,
     f"""We reproduce the 2024 paper's scores for KT-GAN's trees, but not for KT-Bee's. Ours differ
