@@ -31,6 +31,17 @@ READING: dict[str, dict[str, Any]] = {
         "help": "no line names the columns: call them x0, x1...",
     },
 }
+PRIVACY: dict[str, dict[str, Any]] = {
+    "--groups": {
+        "metavar": "COLUMN",
+        "help": "rows with one value here belong together, as one patient's do",
+    },
+    "--min-count": {
+        "type": at_least(1),
+        "default": 10,
+        "help": "write no value that fewer individuals share (default: 10)",
+    },
+}
 EXPLAINING: dict[str, dict[str, Any]] = {
     "--target": {
         "metavar": "COLUMN",

@@ -1,6 +1,9 @@
 """No command writes over a file that it was given to read."""
 
-from collections.abc import Iterable
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -14,3 +17,27 @@ def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
                     f"Writing {output} would overwrite {source}, which this command reads. "
                     "Choose another name for the output."
                 )
+
+
+@contextmanager
+def files_read() -> Iterator[list[Path]]:
+    """Once the block has ended, the list holds the files that it opened, and all imported ones."""
+    paths: list[Path] = []
+    listening = True
+
+    def note(event: str, arguments: tuple[object, ...]) -> None:
+        if listening and event == "open" and isinstance(arguments[0], str | os.PathLike):
+            paths.append(Path(arguments[0]))
+
+    sys.addaudithook(note)  # a hook cannot be taken off again
+    try:
+        yield paths
+    finally:
+        listening = False
+    # Python may have opened only a module's compiled copy.
+    sources = (
+        vars(module).get("__file__")
+        for module in list(sys.modules.values())
+        if hasattr(module, "__dict__")
+    )
+    paths += [Path(source) for source in sources if isinstance(source, str)]

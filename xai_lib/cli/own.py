@@ -4,8 +4,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from xai_lib.cli.flags import EXPLAINING, READING, SEVERAL
+from xai_lib.cli.flags import EXPLAINING, PRIVACY, READING, SEVERAL
 from xai_lib.cli.options import REPEATABLE, add_command, at_least
+from xai_lib.cli.overwriting import files_read, refuse_overwriting
 
 DATA = "a CSV, TSV or ARFF file, perhaps gzipped; an Excel file; or a Parquet file"
 
@@ -21,6 +22,7 @@ def tree(args: Namespace) -> None:
     from xai_lib.trees.wording import fallbacks
 
     _require_files(args.out, ".svg", ".json")
+    refuse_overwriting(args.out, [Path(args.data).expanduser()])
     table = read_table(args.data, args.target, **_reading(args))
     keep = _columns(args.keep, list(table))
     X, y = features_and_labels(table, column_named(args.target, table), keep)
@@ -35,25 +37,29 @@ def tree(args: Namespace) -> None:
 
 def card(args: Namespace) -> None:
     """Write a data card: a summary of a table that can stand in for its rows."""
-    from xai_lib.tables.card import REVEALS, DataCard
-    from xai_lib.tables.files import read_table
+    from xai_lib.tables.card import DataCard
+    from xai_lib.tables.files import column_named, read_table
 
     _require_files([args.out], ".json")
-    made = DataCard.from_data(read_table(args.data, args.target, **_reading(args, args.target)))
+    refuse_overwriting([args.out], [Path(args.data).expanduser()])
+    table = read_table(args.data, args.target, **_reading(args, args.target))
+    groups = args.groups and column_named(args.groups, table)
+    made = DataCard.from_data(table, min_count=args.min_count, groups=groups)
     made.save(args.out)
     n_rows = sum(cluster.n_rows for cluster in made.clusters)
-    print(f"{args.out} describes {n_rows:,} rows and {len(made.schema)} columns. {REVEALS}")
+    print(f"{args.out} describes {n_rows:,} rows and {len(made.schema)} columns. {made.reveals}")
 
 
 def explain(args: Namespace) -> None:
     """Explain a model with a small tree, in a report that anyone can open."""
-    from xai_lib.networks.stored import load_knowledge, load_model
+    from xai_lib.networks.stored import load_knowledge
     from xai_lib.surrogate import explaining
     from xai_lib.tables.card import DataCard
     from xai_lib.tables.files import column_named
 
     _require_outputs(args)
-    model, y = load_model(args.model, args.trust), None
+    (model,) = _load_models(args, args.model)
+    y = None
     if not args.data:
         known: Any = DataCard.from_model(model, random_state=args.seed)
     else:
@@ -72,7 +78,6 @@ def explain(args: Namespace) -> None:
         args.max_leaves,
         args.seed,
         y=y,
-        groups=args.groups and column_named(args.groups, columns),
         **_search_options(args, columns),
         **{name: getattr(args, name) for name in ("output", "focus", "threshold")},
         class_weight=_class_weight(args.class_weight),
@@ -82,12 +87,12 @@ def explain(args: Namespace) -> None:
 
 def compare(args: Namespace) -> None:
     """Find where two models disagree, and describe that with a small tree in a report."""
-    from xai_lib.networks.stored import load_knowledge, load_model
+    from xai_lib.networks.stored import load_knowledge
     from xai_lib.surrogate import differences
     from xai_lib.tables.card import DataCard
 
     _require_outputs(args)
-    old, new = (load_model(source, args.trust) for source in (args.old, args.new))
+    old, new = _load_models(args, args.old, args.new)
     rows = load_knowledge(args.data, (old, new), target=args.target, **_reading(args, args.target))
     if isinstance(rows, DataCard):
         raise ValueError("compare needs a table, and was given a card.")
@@ -98,10 +103,11 @@ def compare(args: Namespace) -> None:
 def _search_options(args: Namespace, columns: list[Any]) -> dict[str, Any]:
     from xai_lib.tables.files import column_named
 
-    as_typed = ("max_queries", "max_depth", "min_leaf_share", "tests")
+    as_typed = ("max_queries", "max_depth", "min_leaf_share", "tests", "min_count")
     return {name: getattr(args, name) for name in as_typed} | {
         "features": _columns(args.features, columns) or None,
         "exclude": _columns(args.exclude, columns),
+        "groups": args.groups and column_named(args.groups, columns),
         "sample_weight": args.sample_weight and column_named(args.sample_weight, columns),
     }
 
@@ -109,6 +115,17 @@ def _search_options(args: Namespace, columns: list[Any]) -> dict[str, Any]:
 def _require_outputs(args: Namespace) -> None:
     _require_files([args.out], ".html", ".htm")
     _require_files(args.also, ".json", ".sql", ".py", flag="--also")
+
+
+def _load_models(args: Namespace, *sources: str) -> list[Any]:
+    """Whatever file a model's code imports or opens as it loads is one of the command's inputs."""
+    from xai_lib.networks.stored import load_model
+
+    with files_read() as inputs:
+        models = [load_model(source, args.trust) for source in sources]
+    inputs += [Path(args.data).expanduser()] if args.data else []
+    refuse_overwriting([args.out, *args.also], inputs)
+    return models
 
 
 def _hand_over(result: Any, args: Namespace) -> None:
@@ -134,20 +151,19 @@ def add_commands(commands: Any) -> None:
     add("--keep", **SEVERAL, metavar="COLUMN", help="use it though it looks like an identifier")
     add("--out", **REPEATABLE, type=Path, help="also save the tree, as .svg or .json")
 
-    add = add_command(commands, card, READING)
+    add = add_command(commands, card, READING | PRIVACY)
     add("data", metavar="DATA", help=DATA)
     add("--target", metavar="COLUMN", help="the labels, which are left out")
     add("--out", type=Path, default=Path("card.json"), help="default: card.json")
 
     models = "a .skops, .joblib or .pkl file, or module:function"
     models += ". The last three run code: use only what you trust"
-    add = add_command(commands, explain, READING | EXPLAINING)
+    add = add_command(commands, explain, READING | EXPLAINING | PRIVACY)
     add("model", metavar="MODEL", help=models)
     known = f"a card (.json), or {DATA}. Leave it out to use what the model records of its data"
     # With nargs="?", argparse would refuse a flag between the model and the table.
     add("data", metavar="[DATA_OR_CARD]", help=known).required = False
     add("--y", metavar="COLUMN", help="the true answers, to report how right the model is")
-    add("--groups", metavar="COLUMN", help="rows with one value here are held out together")
     add(
         "--output",
         choices=["auto", "label", "probability", "value"],
@@ -160,7 +176,7 @@ def add_commands(commands: Any) -> None:
     add("--threshold", type=float, help="the model says the focus class from this probability on")
     add("--class-weight", **SEVERAL, metavar="CLASS=WEIGHT", help="such as fraud=5, or balanced")
 
-    add = add_command(commands, compare, READING | EXPLAINING)
+    add = add_command(commands, compare, READING | EXPLAINING | PRIVACY)
     add("old", metavar="OLD", help=models)
     add("new", metavar="NEW", help="another model")
     add("data", metavar="DATA", help=DATA)
@@ -193,7 +209,7 @@ def _reading(args: Namespace, also_drop: str | None = None) -> dict[str, Any]:
 
 
 def _require_files(paths: list[Path], *suffixes: str, flag: str = "--out") -> None:
-    """Checked before the work. It also keeps a slip from overwriting the table."""
+    """Checked before the work."""
     from xai_lib.storage import require_writable
 
     for path in paths:

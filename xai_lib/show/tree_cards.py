@@ -37,11 +37,12 @@ def write_cards(tree: Tree) -> list[Card]:
     return [cards[node] for node, _ in tree.walk()]
 
 
-def notes(cards: list[Card]) -> Iterator[str]:
+def notes(tree: Tree, cards: list[Card]) -> Iterator[str]:
     if any(card.node.is_null for card in cards):
         yield "Dashed: a NULL leaf, which no training row reached. Naive Bayes decides it."
     if any(card.takes_missing for card in cards):
-        yield "○ marks the branch that a missing value takes."
+        pooled = any(tree.schema.features[j].pooled for j in tree._columns_asked)
+        yield f"○ marks the branch that a {'rare or ' * pooled}missing value takes."
 
 
 def _card(tree: Tree, node: Node, depth: int, condition: Condition | None) -> Card:
@@ -55,6 +56,7 @@ def _card(tree: Tree, node: Node, depth: int, condition: Condition | None) -> Ca
     whole = brief = condition.in_words(tree.schema)
     if isinstance(condition, Among):
         brief = condition.in_words(tree.schema, LONGEST_LIST, SHORT_LIST)
-    gaps = [tree.schema.features[j].has_gaps for j in columns_of(condition.feature)]
+    features = [tree.schema.features[j] for j in columns_of(condition.feature)]
+    gaps = [feature.pooled or feature.has_gaps for feature in features]
     takes_missing = condition.missing and not condition.only_missing and set(gaps) != {False}
     return Card(node, depth, whole, brief, title, footing, takes_missing)

@@ -29,7 +29,7 @@ def draw_tree(tree: Tree) -> str:
     for box in boxes:
         _card(_add(body, "g", class_="node", data_node=numbers[box]), box, colours)
     bottom = top + max(box.y + box.height / 2 for box in boxes) + 4
-    for note in notes(cards):
+    for note in notes(tree, cards):
         for text in wrap(note, width, SMALL):
             _add(svg, "text", text, x=MARGIN, y=(bottom := bottom + LINE), opacity=0.78)
     size = {"width": round(width + 2 * MARGIN), "height": round(bottom + MARGIN)}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.surrogate.fidelity import NAME_A_FOCUS, Fidelity
-from xai_lib.surrogate.remarks import EVALUATE
+from xai_lib.surrogate.remarks import EVALUATE, LOWER_MIN_COUNT
 from xai_lib.tables.cautions import some_of
 from xai_lib.trees.phrases import share_in_words
 
@@ -26,6 +26,7 @@ class Verdict(NamedTuple):
 def of(result: "Explanation") -> Verdict:
     """Advice on how to call the library is for whoever ran it, and is left out."""
     notes = [note.replace(EVALUATE, "").replace(NAME_A_FOCUS, "") for note in result.warnings]
+    notes = [note.replace(LOWER_MIN_COUNT, "") for note in notes]
     rules, changed = result.rules, result.omitted.query("changed > 0 or rows == 0")
     if (weak := weak_rules(result.fidelity)).any():
         numbers = some_of([str(number) for number in rules.index[weak]])

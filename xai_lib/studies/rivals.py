@@ -16,6 +16,7 @@ from xai_lib.studies.contest import cart
 from xai_lib.studies.tuning import MAX_QUERIES, PAST_BUDGET, Entry, Numbered, Tries
 from xai_lib.surrogate import queries
 from xai_lib.surrogate.outputs import Output
+from xai_lib.tables.individuals import individuals_of
 from xai_lib.trees.tree import Tree
 
 CRITERIA = ["gini", "entropy"]
@@ -48,7 +49,9 @@ def cart_queries(entry: Entry) -> Tries:
 def rows_of_explain(entry: Entry) -> queries.Queries:
     teacher = Teacher(entry.teacher, max_queries=entry.max_queries)._speaking(entry.X)
     wanted, rng = Output("auto", None, None), np.random.default_rng(entry.seed)
-    return queries.around_rows(teacher, wanted, entry.X, np.ones(len(entry.X)), True, rng)
+    weights = np.ones(len(entry.X))
+    individuals = individuals_of(entry.X).numbers
+    return queries.around_rows(teacher, wanted, entry.X, weights, True, rng, None, individuals)
 
 
 def distilled(entry: Entry) -> Tries:

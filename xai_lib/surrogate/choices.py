@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xai_lib.surrogate.columns import Names, columns_named
 from xai_lib.tables.feature import Feature
+from xai_lib.tables.naming import Names, columns_named
 from xai_lib.tables.schema import Schema
 
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """The values that occur in a column, or together in some linked columns.
+    """The values that a column may be given, or some linked columns together.
 
     They are in order of the `lead`, a position among the `columns`. With none, they have no order.
     """
@@ -25,16 +25,18 @@ class Choices:
     lead: int | None
 
     @classmethod
-    def among(
-        cls, columns: list[int], codes: np.ndarray, table: pd.DataFrame, schema: Schema
-    ) -> "Choices":
-        features, codes = [schema.features[j] for j in columns], codes[:, columns]
+    def of(cls, columns: list[int], codes: np.ndarray, schema: Schema) -> "Choices":
+        """`codes` has a row for each choice, in these `columns` of the schema."""
+        features = [schema.features[j] for j in columns]
+        part = Schema(tuple(features))
+        table = part.restore(codes)
+        codes = part.encode(table) if len(codes) else codes  # as the table's own types hold them
         kept = np.flatnonzero(~pd.DataFrame(codes).duplicated() & ~np.isnan(codes).any(axis=1))
         ordered = [
             i for i, f in enumerate(features) if f.has_order and len(set(codes[kept, i])) > 2
         ]
         kept = kept[np.argsort(codes[kept, ordered[0]])] if ordered else kept
-        values = table.iloc[kept, columns].reset_index(drop=True)
+        values = table.iloc[kept].reset_index(drop=True)
         return cls(columns, codes[kept], values, ordered[0] if ordered else None)
 
     def __len__(self) -> int:
@@ -130,7 +132,7 @@ def _encoded(feature: Feature, allowed: Any) -> np.ndarray:
     listed = list(allowed) if isinstance(allowed, list | tuple | set) else []
     opened = [None if isinstance(own, float) and np.isinf(own) else own for own in listed]
     codes = feature.encode(pd.Series(opened, dtype=object))
-    if feature.is_discrete and (not listed or np.isnan(codes).any()):
+    if feature.is_discrete and (not listed or (np.isnan(codes).any() and not feature.pooled)):
         raise ValueError(f"ranges needs a list of {feature.name!r}'s categories, not {allowed!r}.")
     if not feature.is_discrete and (len(codes) != 2 or codes[0] > codes[1]):
         raise ValueError(f"ranges needs (lowest, highest) for {feature.name!r}, not {allowed!r}.")

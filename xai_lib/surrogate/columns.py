@@ -1,42 +1,16 @@
 """Which columns a tree may ask about: those that the user allows and the model uses."""
 
-from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from xai_lib.networks.teacher import Teacher
 from xai_lib.tables.cautions import is_text_identifier
+from xai_lib.tables.naming import Names, columns_named
 from xai_lib.tables.one_hot import one_hot_sets
-from xai_lib.tables.schema import suggestion
 
 PROBES = (50, 1_000)  # rows in a quick look at each column, and in a second look
-Names = Iterable[Any] | str | int | None
-
-
-def columns_named(wanted: Names, columns: Iterable[Any], argument: str) -> list[Any]:
-    """An array's columns go by their positions, or by x0, x1 and so on."""
-    known = {str(column): column for column in columns}
-    known = {f"x{name}": column for name, column in known.items() if name.isdecimal()} | known
-    known = {name[1:]: c for name, c in known.items() if name[1:].isdecimal()} | known
-    is_one = isinstance(wanted, str | int | np.integer) or (
-        isinstance(wanted, tuple) and str(wanted) in known
-    )
-    names = [wanted] if is_one else [] if wanted is None else list(wanted)  # type: ignore[arg-type]
-    for name in map(str, names):
-        if name not in known:
-            raise ValueError(
-                f"{argument} names the unknown column {name!r}.{suggestion(name, known)}"
-            )
-    return [known[str(name)] for name in names]
-
-
-def for_each_row(given: Any, usual: str | None, table: pd.DataFrame, argument: str) -> Any:
-    """The values that were given, or the column that is named, or else the usual one if any."""
-    if isinstance(given, str):
-        return table[columns_named(given, table, argument)[0]]
-    return table.get(usual) if given is None and usual is not None else given
 
 
 def allowed_columns(columns: list[Any], features: Names, exclude: Names) -> list[Any]:
@@ -47,9 +21,16 @@ def allowed_columns(columns: list[Any], features: Names, exclude: Names) -> list
     return allowed
 
 
+class Usage(NamedTuple):
+    """The columns that the model `may_use`. It was `seen` to react to some, or to all of them."""
+
+    may_use: list[Any]
+    seen: list[Any]
+
+
 def columns_in_use(
     teacher: Teacher, table: pd.DataFrame, strata: np.ndarray, rng: np.random.Generator
-) -> list[Any]:
+) -> Usage:
     """The columns whose shuffling changes what the model says.
 
     Another, such as the target, could predict the model well and explain nothing about it.
@@ -69,14 +50,16 @@ def columns_in_use(
     silent, spare = columns, teacher._budget // 2
     for n_rows in PROBES:
         if not silent or (spare := spare - n_rows * (len(silent) + 1)) < 0:
-            return columns  # too few queries to rule any out
+            # too few queries to rule any out
+            return Usage(columns, [name for name in columns if name not in silent])
         chosen = rng.choice(len(table), n_rows, p=chances / chances.sum())
         rows, others = (
             table.iloc[i].reset_index(drop=True) for i in (chosen, rng.permutation(chosen))
         )
         before = reaction(rows)
         silent = [n for n in silent if _same(before, reaction(_with(rows, others, together[n])))]
-    return [name for name in columns if name not in silent]
+    used = [name for name in columns if name not in silent]
+    return Usage(used, used)
 
 
 def could_tell(column: pd.Series) -> bool:

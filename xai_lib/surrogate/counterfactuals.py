@@ -42,7 +42,8 @@ class CounterfactualSearch:
     ) -> None:
         self.tree, self.near, self.goal, self.table = tree, near, goal, table
         self.groups: list[Choices] = near.groups_within(limits)
-        self.codes = near.encode(table)
+        self.columns = near.schema.select(table)
+        self.codes = near.schema.encode(table)
         self.allowed = [limits.permit(group, self.codes) for group in self.groups]
         self.places = self._places(self.codes)
         self.real = self._places(near.codes)
@@ -68,9 +69,9 @@ class CounterfactualSearch:
         for group, picks in zip(self.groups, trials.picks.T, strict=True):
             places = np.where(picks == KEEP, len(group) + trials.rows, picks)
             for j, (_, values) in zip(group.columns, group.values.items(), strict=True):
-                label = self.near.label_in(self.table, j)
-                if label is not None and (picks != KEEP).any():
-                    made[label] = pd.concat([values, self.table[label]]).array.take(places)
+                if (picks != KEEP).any():
+                    column = self.columns.iloc[:, j]
+                    made[column.name] = _joined(values, column).array.take(places)
         return made
 
     def _unsolved(self) -> Trials:
@@ -201,6 +202,13 @@ class CounterfactualSearch:
     def _joined(self, parts: list[Trials]) -> Trials:
         none = Trials(np.empty(0, int), self.best[:0])
         return Trials(*map(np.concatenate, zip(none, *parts, strict=True)))
+
+
+def _joined(values: pd.Series, column: pd.Series) -> pd.Series:
+    """In the column's own list of categories, if it has one that holds these values."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and values.isin(column.cat.categories).all():
+        values = values.astype(object).astype(column.dtype)
+    return pd.concat([values, column])
 
 
 def _firsts(trials: Trials, keys: list[np.ndarray], n: int) -> Trials:

@@ -8,12 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xai_lib.arguments import require_count
 from xai_lib.networks.teacher import Teacher, has_fractions
-from xai_lib.surrogate import explaining, grouping, provenance, queries, truth
-from xai_lib.surrogate.columns import Names, allowed_columns, could_tell
+from xai_lib.surrogate import explaining, gating, grouping, provenance, queries, truth
+from xai_lib.surrogate.columns import Usage, allowed_columns, could_tell
 from xai_lib.surrogate.explanation import Explanation
 from xai_lib.surrogate.outputs import Output
 from xai_lib.tables.frames import as_table, has_names
+from xai_lib.tables.gate import MIN_COUNT
+from xai_lib.tables.individuals import individuals_of
+from xai_lib.tables.naming import Names, for_each_row
 
 LEAST_LEAF_ROWS = 15  # of a tree of errors, which has no copies to steady it
 
@@ -94,6 +98,8 @@ def errors(
     *,
     features: Names = None,
     exclude: Names = None,
+    groups: Any = None,
+    min_count: int = MIN_COUNT,
 ) -> Explanation:
     """A tree of where a model is wrong. It may ask about columns that the model does not use.
 
@@ -107,6 +113,8 @@ def errors(
     :param random_state: A seed or a generator.
     :param features: The columns that the tree may ask about.
     :param exclude: The columns that it may not ask about.
+    :param groups: Each row's group, or the name of the column that holds this, as in `explain`.
+    :param min_count: No value that fewer individuals share is written.
     :returns: An `Explanation`, whose classes are "right" and "wrong". For a regressor, its tree
         gives the absolute error. Its `evaluate` needs `y`.
     """
@@ -114,34 +122,55 @@ def errors(
     table, named = as_table(X).reset_index(drop=True), has_names(X)
     labels = truth.true_answers(y, len(table))
     explaining.require_rows(len(table))
+    require_count("min_count", min_count, 1)
+    individuals = individuals_of(table, groups)
     order = rng.permutation(len(table))
     answers = truth.mistakes(teacher, table, labels)[order]
     output = (
         Output("value") if answers.dtype.kind == "f" else Output("label", "wrong", None, "right")
     )
-    groups = grouping.twin_groups(rows := table.iloc[order])
-    asked = queries.Asked(rows, answers, np.ones(len(table)), groups)
+    rows = table.iloc[order]
+    given = for_each_row(groups, None, table, "groups")
+    numbers = grouping.groups_of(rows, given, order, len(table))
+    grouping.require_groups(numbers)
+    asked = queries.Asked(rows, answers, np.ones(len(table)), numbers, individuals.numbers[order])
     n_judged = int(np.ceil(queries.HELD_OUT * len(table)))
     judged, fitted = (
-        asked[own] for own in queries.hold_out(queries.strata(output, answers), n_judged, groups)
+        asked[own] for own in queries.hold_out(queries.strata(output, answers), n_judged, numbers)
     )
     # A copy of the true answers would only say which class is the harder.
     used = [
         name
         for name, own in table.items()
-        if could_tell(own) and not own.equals(pd.Series(labels).infer_objects())
+        if name not in individuals.identifiers
+        and could_tell(own)
+        and not own.equals(pd.Series(labels).infer_objects())
     ]
     schema = queries.schema_of(teacher, fitted.rows, used, named)
-    codes = schema.encode(fitted.rows)
+    gate = gating.gate_of_rows(table, individuals.numbers, min_count, schema)
+    codes = gate.schema.encode(fitted.rows)
     own = queries.Queries(
-        output, judged, fitted, used, schema, codes, fitted.answers, fitted.weights
+        output, judged, fitted, Usage(used, used), gate, codes, fitted.answers, fitted.weights
     )
     limits = explaining.read_limits(max_leaves, "auto", min(0.25, LEAST_LEAF_ROWS / len(fitted)))
     allowed = allowed_columns(list(table), features, exclude)
-    tree = explaining.fit_tree(teacher, own, allowed, limits, None, rng)
-    about = explaining.provenance_of(model, table, own, y, random_state)
-    result = Explanation(tree, teacher, own, replace(about, subject="errors"))
-    result._again = partial(errors, model, X, y, max_leaves, features=features, exclude=exclude)
+    tree, gate = explaining.fit_tree(teacher, own, allowed, limits, None, rng)
+    about = explaining.provenance_of(model, table, own, y, random_state, individuals)
+    about = replace(
+        about, subject="errors", group_column=groups if isinstance(groups, str) else None
+    )
+    result = Explanation(tree, gate, teacher, own, about)
+    result._again = partial(
+        errors,
+        model,
+        X,
+        y,
+        max_leaves,
+        features=features,
+        exclude=exclude,
+        groups=groups,
+        min_count=min_count,
+    )
     if (answers == "right").all():
         result.warnings.append("The model is right on every row. Was it trained on them?")
         warnings.warn(result.warnings[-1], stacklevel=2)

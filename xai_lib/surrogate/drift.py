@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xai_lib.surrogate.neighbourhood import coarsened
 from xai_lib.tables.feature import Feature
+from xai_lib.tables.gate import Gate
+from xai_lib.tables.rounding import Rounding
 from xai_lib.tables.schema import Schema
 
 LEAST_SHIFT = 0.1  # the share of rows that must have moved, beyond what chance would move
@@ -19,11 +20,11 @@ class Histogram:
     counts: list[int]
 
     @classmethod
-    def of(cls, codes: np.ndarray, feature: Feature) -> "Histogram":
+    def of(cls, codes: np.ndarray, feature: Feature, rounding: Rounding) -> "Histogram":
         known = codes[~np.isnan(codes)]
-        edges = np.arange(len(feature.categories), dtype=float)
-        if len(known) and not feature.is_discrete:
-            edges = np.unique(coarsened(np.quantile(known, np.linspace(0.05, 0.95, 10)), feature))
+        edges = rounding.public
+        if len(known) and len(edges) and not feature.is_discrete:
+            edges = np.unique(rounding.nearest(np.quantile(known, np.linspace(0.05, 0.95, 10))))
         return cls(edges.tolist(), _counts(codes, edges.tolist()).tolist())
 
     def has_shifted(self, codes: np.ndarray) -> bool:
@@ -34,13 +35,18 @@ class Histogram:
         return bool(np.abs(now / now.sum() - shares).sum() / 2 > LEAST_SHIFT + noise)
 
 
-def histograms(codes: np.ndarray, schema: Schema) -> list[Histogram]:
-    return list(map(Histogram.of, codes.T, schema.features))
+def histograms(codes: np.ndarray, gate: Gate, shown: list[str]) -> list[Histogram | None]:
+    return [
+        Histogram.of(codes[:, j], feature, gate.roundings[j])
+        if feature.name in shown and gate.can_tell(j)
+        else None
+        for j, feature in enumerate(gate.schema.features)
+    ]
 
 
-def drifted(before: list[Histogram], codes: np.ndarray, schema: Schema) -> tuple[str, ...]:
+def drifted(before: list[Histogram | None], codes: np.ndarray, schema: Schema) -> tuple[str, ...]:
     each = zip(before, codes.T, schema.names, strict=False)
-    return tuple(name for own, column, name in each if own.has_shifted(column))
+    return tuple(name for own, column, name in each if own and own.has_shifted(column))
 
 
 def _counts(codes: np.ndarray, edges: list[float]) -> np.ndarray:

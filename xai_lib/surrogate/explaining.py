@@ -10,14 +10,17 @@ import pandas as pd
 
 from xai_lib.arguments import require_choice, require_count, require_share
 from xai_lib.networks.teacher import Teacher
-from xai_lib.surrogate import grouping, provenance, queries, remarks, truth, weights
-from xai_lib.surrogate.columns import Names, allowed_columns, columns_named
+from xai_lib.surrogate import gating, grouping, provenance, queries, remarks, truth, weights
+from xai_lib.surrogate.columns import allowed_columns
 from xai_lib.surrogate.copy_check import copies_mislead
 from xai_lib.surrogate.explanation import Explanation
 from xai_lib.surrogate.outputs import Output
 from xai_lib.tables.card import DataCard
 from xai_lib.tables.cautions import cautions, refuse_width
 from xai_lib.tables.frames import as_table, has_names
+from xai_lib.tables.gate import MIN_COUNT, Gate
+from xai_lib.tables.individuals import Individuals, individuals_of, numbered
+from xai_lib.tables.naming import Names, columns_named
 from xai_lib.trees.binned import BinnedExamples
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.finishing import recount, search_and_finish
@@ -50,6 +53,7 @@ def explain(
     sample_weight: Any = None,
     groups: Any = None,
     tests: Literal["single", "pairs"] = "single",
+    min_count: int = MIN_COUNT,
 ) -> Explanation:
     """Search for the small tree that best agrees with a model.
 
@@ -81,12 +85,16 @@ def explain(
         the column that holds this.
     :param groups: Each row's group, such as its patient; or the name of the column that holds this.
         A group is held out whole, and counts once in the intervals. By default, twins are.
+        If each group is an individual, `min_count` counts those.
     :param tests: With "pairs", a question may also be about two columns of numbers:
         `a + w × b ≤ t`, or `a / b ≤ t` where both are positive.
+    :param min_count: No category, and no exact value of a number, that fewer individuals share is
+        written or advised. Lower it for public data.
     :returns: An `Explanation`.
     """
     again = partial(explain, **locals())  # first, while the arguments are all that there is
     require_count("max_queries", max_queries, 100)
+    require_count("min_count", min_count, 1)
     weights.require_class_weight(class_weight)
     require_choice("tests", tests, ("single", "pairs"))
     limits = replace(read_limits(max_leaves, max_depth, min_leaf_share), pairs=tests == "pairs")
@@ -99,29 +107,40 @@ def explain(
             if given is not None:
                 raise ValueError(f"{name} has a value for each row, and a card has none.")
         known, labels = X_or_card, None
+        individuals = Individuals(np.empty(0, int))
         refuse_width(len(schema := X_or_card.schema))
         allowed = allowed_columns(schema._labels, features, exclude)
         notes = remarks.on_card(X_or_card)
-        asked = queries.from_card(teacher._speaking(schema), wanted, X_or_card, rng)
+        asked = queries.from_card(teacher._speaking(schema), wanted, X_or_card, min_count, rng)
     else:
         table, named = as_table(X_or_card).reset_index(drop=True), has_names(X_or_card)
         labels = None if y is None else truth.true_answers(y, len(table))
         allowed = allowed_columns(list(table), features, exclude)
+        individuals = individuals_of(table, groups)
         table, row_weights, numbers = _rows_for(teacher, table, named, sample_weight, groups)
         known, notes = table, cautions(table)
         asked = queries.around_rows(
-            teacher._speaking(X_or_card), wanted, table, row_weights, named, rng, numbers
+            teacher._speaking(X_or_card),
+            wanted,
+            table,
+            row_weights,
+            named,
+            rng,
+            numbers,
+            individuals.numbers,
+            min_count,
         )
         notes += remarks.on_twins(asked, groups is None)
     notes += remarks.on_chance(teacher, asked)
     spare, teacher.max_queries = teacher._budget, np.inf  # `evaluate` and `why` ask more
-    tree = fit_tree(teacher, asked, allowed, limits, class_weight, rng)
-    about = provenance_of(model, known, asked, y, random_state)
+    tree, gate = fit_tree(teacher, asked, allowed, limits, class_weight, rng)
+    about = provenance_of(model, known, asked, y, random_state, individuals)
+    notes += remarks.on_privacy(asked, allowed, about)
     if isinstance(sample_weight, str):
         about = replace(about, weight_column=sample_weight)
     if isinstance(groups, str):
         about = replace(about, group_column=groups)
-    result = Explanation(tree, teacher, asked, about, labels)
+    result = Explanation(tree, gate, teacher, asked, about, labels)
     result._again, result._spare_queries = again, spare
     notes += remarks.on_answers(tree, teacher, asked, [] if features is None else allowed)
     result.warnings = notes + result._poorly_matched()
@@ -137,15 +156,21 @@ def fit_tree(
     limits: Limits,
     class_weight: weights.ClassWeight,
     rng: np.random.Generator,
-) -> Tree:
+) -> tuple[Tree, Gate]:
+    """The tree, and the gate that its values have passed."""
+    gate = asked.gate
     target, classes, answers = asked.output.target(teacher, asked.answers)
     row_weights = None if np.allclose(asked.weights, 1) else asked.weights  # quicker without
-    examples = Examples(asked.schema, asked.codes, target, answers, row_weights)
+    codes = asked.codes if limits.pairs else gate.without_tails(asked.codes)
+    examples = Examples(asked.schema, codes, target, answers, row_weights)
     own = np.arange(len(asked.to_fit))  # readers should see counts of these rows, not of copies
     columns = asked.used if asked.schema.named else asked.to_fit.rows.columns
     places, permitted = {name: j for j, name in enumerate(columns)}, set(allowed)
     features = np.array([places[name] for name in asked.used if name in permitted], int)
+    features = features[[gate.can_tell(j) for j in features]]
     share = max(limits.leaf_share, _least_leaf_share(examples.leaf(own), len(own)))
+    if not isinstance(target, Classes):
+        share = max(share, gate.min_count / len(np.unique(asked.to_fit.individuals)))
     limits = replace(limits, leaf_share=share)
     data = (
         PairedExamples(examples, len(own), features)
@@ -168,7 +193,12 @@ def fit_tree(
     if by_class is not None:
         search = replace(search, data=search.data.reweighted(by_class[answers]))
         examples = replace(examples, target=Classes(len(classes), tuple(by_class.tolist())))
-    return Tree(recount(search_and_finish(search), examples, own), asked.schema, classes)
+    root = search_and_finish(search)
+    root = gating.with_public_tests(root, gate, codes[own], asked.to_fit.individuals)
+    root, gate = gating.naming_only_what_is_asked(recount(root, examples, own), gate)
+    tree = Tree(root, gate.schema, classes)
+    shown = [gate.schema.names[j] for j in tree._columns_asked] + asked.names_of(asked.usage.seen)
+    return replace(tree, schema=gating.by_name_alone(gate.schema, shown)), gate
 
 
 def _least_leaf_share(whole: Node, n_rows: int) -> float:
@@ -194,7 +224,7 @@ def require_rows(n_rows: int) -> None:
 
 
 def provenance_of(
-    model: Any, known: Any, asked: queries.Queries, y: Any, seed: Any
+    model: Any, known: Any, asked: queries.Queries, y: Any, seed: Any, individuals: Individuals
 ) -> provenance.Provenance:
     source = provenance.source_of(known)
     return provenance.Provenance(
@@ -208,6 +238,9 @@ def provenance_of(
         str(getattr(y, "name", None) or ""),
         int(seed) if isinstance(seed, int | np.integer) else None,
         bool(np.ptp(asked.to_judge.weights)),
+        min_count=asked.gate.min_count,
+        key_column=None if individuals.key is None else str(individuals.key),
+        identifiers=asked.names_of(individuals.identifiers),
     )
 
 
@@ -224,6 +257,6 @@ def _rows_for(
     row_weights, numbers = weights.row_weights(given["sample_weight"], len(table)), None
     require_rows(int(np.count_nonzero(row_weights)))
     if groups is not None:
-        numbers = grouping.given_groups(given["groups"], len(table))
+        numbers = numbered(given["groups"], len(table))
         grouping.require_groups(numbers[row_weights > 0])
     return teacher.own_columns(table) if named else table, row_weights, numbers

@@ -14,7 +14,6 @@ from xai_lib.arguments import require_count
 from xai_lib.networks.teacher import Teacher
 from xai_lib.storage import write_whole
 from xai_lib.surrogate import drift, grouping, reasons, saving, truth
-from xai_lib.surrogate.columns import Names, for_each_row
 from xai_lib.surrogate.fidelity import Fidelity, pruned_scores
 from xai_lib.surrogate.neighbourhood import Neighbourhood
 from xai_lib.surrogate.omissions import omissions
@@ -23,7 +22,11 @@ from xai_lib.surrogate.queries import Asked, Queries
 from xai_lib.surrogate.stability import Stability, compare_trees
 from xai_lib.surrogate.weights import row_weights
 from xai_lib.surrogate.why import Why
+from xai_lib.surrogate.withheld import refuse_reading_positions
 from xai_lib.tables.frames import as_table, has_names
+from xai_lib.tables.gate import MIN_COUNT, Gate
+from xai_lib.tables.individuals import individuals_of
+from xai_lib.tables.naming import Names, for_each_row
 from xai_lib.trees.tree import Tree
 
 UNSTABLE = "Other seeds open with another question, so read no meaning into the order of the tree."
@@ -42,15 +45,24 @@ class Explanation:
     _spare_queries = 0
 
     def __init__(
-        self, tree: Tree, teacher: Teacher, asked: Queries, about: Provenance, y: Any = None
+        self,
+        tree: Tree,
+        gate: Gate,
+        teacher: Teacher,
+        asked: Queries,
+        about: Provenance,
+        y: Any = None,
     ) -> None:
         self.queries, self._about, self._output = teacher.queries, about, asked.output
         self._teacher, self._judges, self._fitted = teacher, asked.to_judge, asked.to_fit
-        self._used = [str(name) if tree.schema.named else f"x{name}" for name in asked.used]
+        self._gate, self._used = gate, asked.names_of(asked.used)
+        # Of a column that the model was never seen to read, nothing is saved but its name.
+        self._shown = asked.names_of(asked.usage.seen)
+        self._shown += [tree.schema.names[j] for j in tree._columns_asked]
         self._y = None if y is None else y[asked.to_judge.rows.index]
         like_real = about.source in ("table", "card")
-        own = asked.codes[: len(asked.to_fit)]
-        self._histograms = drift.histograms(own, tree.schema) if like_real else []
+        codes = tree.schema.encode(asked.to_fit.rows)
+        self._histograms = drift.histograms(codes, gate, self._shown) if like_real else []
         self._tree, self.warnings = tree, list[str]()
         self.fidelity = self._measure(self._judges, self._y, about.source == "table")
 
@@ -142,8 +154,10 @@ class Explanation:
             answers, y = truth.mistakes(teacher, rows, y), None
         else:
             answers = self._output.ask(teacher, rows)
-        groups = grouping.groups_of(rows, groups, weights > 0)
-        fidelity = self._measure(Asked(rows, answers, weights[weights > 0], groups), y, True)
+        individuals = individuals_of(table, groups).numbers[weights > 0]
+        groups = grouping.groups_of(rows, groups, weights > 0, len(table))
+        judges = Asked(rows, answers, weights[weights > 0], groups, individuals)
+        fidelity = self._measure(judges, y, True)
         moved = drift.drifted(self._histograms, self.tree.schema.encode(rows), self.tree.schema)
         fidelity = replace(fidelity, drifted=moved)
         for note in fidelity._about_drift():
@@ -272,7 +286,9 @@ class Explanation:
 
     @cached_property
     def _near(self) -> Neighbourhood:
-        return Neighbourhood.around(self._fitted, self.tree.schema, self._output.kind != "label")
+        changeable = set(self._used) - set(self._about.identifiers)
+        is_numeric = self._output.kind != "label"
+        return Neighbourhood.around(self._fitted, self._gate, changeable, is_numeric)
 
     def _whys(self, rows: Any, limits: tuple[Any, ...], to: Any, model: Any) -> list[Why]:
         if self._about.subject == "errors":
@@ -280,6 +296,8 @@ class Explanation:
         table = self._in_known_order(as_table(rows).infer_objects(), has_names(rows))
         types = self._near.types if self._judges is None else self._judges.rows.dtypes.rename(str)
         teacher, table = self._model(model), reasons.typed(table, types)
+        if self._judges is None:
+            refuse_reading_positions(teacher, table, self.tree.schema)
         return reasons.whys(self.tree, teacher, self._output, self._near, table, limits, to)
 
     def _held_out(self, purpose: str) -> Asked:
@@ -308,6 +326,8 @@ class Explanation:
             focus=focus,
             sample_weight=weights,
             groups=asked.groups,
+            individuals=asked.individuals,
+            min_count=self._about.min_count or MIN_COUNT,
         )
         if y is None:
             return fidelity

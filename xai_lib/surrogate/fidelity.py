@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from xai_lib.surrogate import intervals
 from xai_lib.surrogate.grouping import WORTH_SAYING
 from xai_lib.surrogate.intervals import Score, by_group
 from xai_lib.tables.cautions import some_of
+from xai_lib.tables.gate import MIN_COUNT
+from xai_lib.tables.rounding import Rounding
 from xai_lib.trees.phrases import amount_in_words, share_in_words
 from xai_lib.trees.rules import leaf_rules
 from xai_lib.trees.targets import Classes
@@ -75,6 +78,8 @@ class Fidelity:
         focus: Any = None,
         sample_weight: np.ndarray | None = None,
         groups: np.ndarray | None = None,
+        individuals: np.ndarray | None = None,
+        min_count: int = MIN_COUNT,
     ) -> "Fidelity":
         """Compare the tree with the model's `answers` on the table X.
 
@@ -84,6 +89,8 @@ class Fidelity:
         :param focus: A class, whose precision and recall are wanted.
         :param sample_weight: How much each row counts.
         :param groups: A number for each row's group. By default every row is its own.
+        :param individuals: A number for each row's individual. By default it is the group's.
+        :param min_count: No number of the model's that fewer individuals share is named.
         :returns: A `Fidelity`.
         """
         codes, answers = tree.schema.encode(X), np.asarray(answers)
@@ -92,7 +99,8 @@ class Fidelity:
         if isinstance(tree.root.target, Classes):
             found = _of_classes(tree, codes, answers, weights, groups, rows, focus)
         else:
-            found = _of_numbers(tree, codes, answers, weights, groups, rows)
+            bands = _bands(answers, groups if individuals is None else individuals, min_count)
+            found = _of_numbers(tree, codes, answers, weights, groups, rows, bands)
         return replace(found, n_groups=len(np.unique(groups)))
 
     @property
@@ -274,6 +282,7 @@ def _of_numbers(
     weights: np.ndarray,
     groups: np.ndarray,
     rows: str,
+    bands: dict[str, np.ndarray],
 ) -> Fidelity:
     """With several classes' probabilities, an error is the mean over the classes."""
 
@@ -287,14 +296,7 @@ def _of_numbers(
     squares = ((own**2).sum(axis=1) for own in (errors, spreads))
     r2 = intervals.r_squared(*by_group(weights, groups, *squares))
     mae = error(np.ones(len(model), bool))
-    level = pd.Series(model.max(axis=1))
-    fifths = np.ceil(5 * level.rank(pct=True)).to_numpy()
-    by_fifth = {
-        f"{amount_in_words(own.min())} to {amount_in_words(own.max())}": _scores(
-            "mae", error, fifths == n
-        )
-        for n, own in level.groupby(fifths)
-    }
+    by_fifth = {name: _scores("mae", error, chosen) for name, chosen in bands.items()}
     return Fidelity(
         r2.value,
         r2[1:],
@@ -308,6 +310,21 @@ def _of_numbers(
         float(np.average(np.abs(spreads).mean(axis=1), weights=weights)),
         _by_answer=pd.DataFrame(by_fifth.values(), pd.Index(list(by_fifth), name="model")),
     )
+
+
+def _bands(answers: np.ndarray, individuals: np.ndarray, min_count: int) -> dict[str, np.ndarray]:
+    """The rows in about each fifth of the model's answers, under a name that gives no extreme."""
+    level = answers.reshape(len(answers), -1).max(axis=1).astype(float)
+    edges = Rounding.of(level, individuals, min_count).nearest(
+        np.quantile(level, [0.2, 0.4, 0.6, 0.8])
+    )
+    spelt = {amount_in_words(edge): edge for edge in edges[edges < level.max()]}
+    if not spelt:
+        return {"anything": np.ones(len(level), bool)}
+    words = list(spelt)
+    names = [f"up to {words[0]}", *(f"{a} to {b}" for a, b in pairwise(words)), f"over {words[-1]}"]
+    band = np.searchsorted(list(spelt.values()), level)
+    return {name: band == i for i, name in enumerate(names) if (band == i).any()}
 
 
 Scorer = Callable[[np.ndarray], Score]  # of the chosen rows

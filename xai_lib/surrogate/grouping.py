@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 
 from xai_lib.tables.cautions import is_identifier
+from xai_lib.tables.individuals import numbered
 from xai_lib.tables.schema import Schema
 
 LEAST_GROUPS = 5
@@ -24,17 +25,9 @@ NEAR_TWINS = (
 )
 
 
-def given_groups(groups: Any, n_rows: int) -> np.ndarray:
-    """A number for each row's group. A row whose group is missing is one by itself."""
-    if np.ndim(groups) != 1 or len(groups) != n_rows:
-        raise ValueError(f"groups must have one value for each of the {n_rows:,} rows.")
-    numbers = pd.factorize(pd.Series(np.asarray(groups)))[0]
-    return np.where(numbers < 0, n_rows + np.arange(n_rows), numbers)
-
-
-def groups_of(rows: pd.DataFrame, given: Any, kept: np.ndarray) -> np.ndarray:
-    """The `rows` are those `kept` of a table, for which groups may be `given`."""
-    return twin_groups(rows) if given is None else given_groups(given, len(kept))[kept]
+def groups_of(rows: pd.DataFrame, given: Any, kept: np.ndarray, n_rows: int) -> np.ndarray:
+    """The `rows` are those `kept` of a table of `n_rows`, for which groups may be `given`."""
+    return twin_groups(rows) if given is None else numbered(given, n_rows)[kept]
 
 
 def require_groups(groups: np.ndarray) -> None:

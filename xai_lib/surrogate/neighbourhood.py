@@ -1,15 +1,16 @@
-"""What `why` knows of the table: the values that occur, the linked columns, and some rows."""
+"""What `why` knows of the table: the values that it may advise, and some rows to stay near."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from xai_lib.surrogate.choices import Choices, Constraints
 from xai_lib.surrogate.links import linked_columns
 from xai_lib.surrogate.queries import Asked
-from xai_lib.tables.feature import Feature
+from xai_lib.tables.gate import Gate
+from xai_lib.tables.rounding import count_individuals
 from xai_lib.tables.schema import Schema
 
 MOST_ROWS = 1_000  # that a changed row is compared with
@@ -18,8 +19,6 @@ SAVED_VALUES = 200  # of a number
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood:
-    """Its `schema` starts with the tree's columns, and goes on with any linked to those."""
-
     schema: Schema
     groups: list[Choices]
     codes: np.ndarray
@@ -27,35 +26,22 @@ class Neighbourhood:
     tolerance: float  # two numbers that are closer count as the same answer
 
     @classmethod
-    def around(cls, asked: Asked, schema: Schema, is_numeric: bool) -> "Neighbourhood":
-        table = asked.rows
-        whole = Schema.infer(table) if schema.named else schema
-        groups = linked_columns(whole.encode(table), whole)
-        # The model ignores the others, so they move only with a column that it uses.
-        named = [[whole.names[j] for j in group] for group in groups]
-        named = [names for names in named if set(names) & set(schema.names)]
-        linked = set().union(*named) - set(schema.names)
-        others = [feature for feature in whole.features if feature.name in linked]
-        schema = replace(schema, features=(*schema.features, *others))
-        codes, table, order = schema.encode(table), schema.select(table), pd.Index(schema.names)
-        choices = [
-            Choices.among(list(order.get_indexer(own)), codes, table, schema) for own in named
-        ]
+    def around(
+        cls, asked: Asked, gate: Gate, changeable: Collection[str], is_numeric: bool
+    ) -> "Neighbourhood":
+        schema = gate.schema
+        table = schema.select(asked.rows)
+        codes = schema.encode(table)
+        columns = [j for j, name in enumerate(schema.names) if name in changeable]
+        n_individuals = len(np.unique(asked.individuals))
+        groups = []
+        for places in linked_columns(table.iloc[:, columns], n_individuals):
+            group = [columns[place] for place in places]
+            passing = _passing(codes[:, group], group, asked.individuals, gate)
+            groups.append(Choices.of(group, passing, schema))
         tolerance = float(asked.answers.std(axis=0).max() / 2) if is_numeric else 0.0
-        choices = [own for own in choices if len(own)]
-        return cls(schema, choices, codes[:MOST_ROWS], asked.answers[:MOST_ROWS], tolerance)
-
-    def encode(self, table: pd.DataFrame) -> np.ndarray:
-        """A linked column that the model ignores may be left out, and counts as missing."""
-        absent = [name for name in self.schema.names if name not in set(map(str, table))]
-        return self.schema.encode(
-            table.assign(**dict.fromkeys(absent if self.schema.named else []))
-        )
-
-    def label_in(self, table: pd.DataFrame, j: int) -> Any:
-        if not self.schema.named:
-            return table.columns[j]
-        return next((label for label in table if str(label) == self.schema.names[j]), None)
+        groups = [group for group in groups if len(group)]
+        return cls(schema, groups, codes[:MOST_ROWS], asked.answers[:MOST_ROWS], tolerance)
 
     def groups_within(self, limits: Constraints) -> list[Choices]:
         """Those that may change at all. The ends of a range are choices too."""
@@ -75,35 +61,49 @@ class Neighbourhood:
             str(name): own for group in self.groups for name, own in group.values.dtypes.items()
         }
 
-    def to_dict(self) -> dict[str, Any]:
-        """No rows. A number's values are thinned, rounded, and cut short of their extremes."""
+    def to_dict(self, shown: Collection[str]) -> dict[str, Any]:
+        """No rows, and only the `shown` columns. A number's values are thinned."""
         groups = []
-        for own in self.groups:
-            codes = own.codes
-            if own.lead is not None and len(codes) > SAVED_VALUES:
-                codes = codes[np.linspace(0, len(codes), SAVED_VALUES + 2)[1:-1].astype(int)]
-            features = [self.schema.features[j] for j in own.columns]
-            rounded = np.column_stack(list(map(coarsened, codes.T, features)))
-            groups.append({"columns": list(map(int, own.columns)), "codes": rounded.tolist()})
-        return {"schema": self.schema.to_dict(), "groups": groups, "tolerance": self.tolerance}
+        for group in self.groups:
+            codes = group.codes
+            if group.lead is not None and len(codes) > SAVED_VALUES:
+                codes = codes[np.linspace(0, len(codes) - 1, SAVED_VALUES).round().astype(int)]
+            if all(self.schema.names[j] in shown for j in group.columns):
+                groups.append({"columns": list(map(int, group.columns)), "codes": codes.tolist()})
+        return {"groups": groups, "tolerance": self.tolerance}
 
     @classmethod
-    def from_dict(cls, saved: dict[str, Any]) -> "Neighbourhood":
-        schema, groups = Schema.from_dict(saved["schema"]), []
-        for own in saved["groups"]:
-            part = Schema(tuple(schema.features[j] for j in own["columns"]))
-            codes = np.array(own["codes"], dtype=float)
-            choices = Choices.among(list(range(len(part))), codes, part.restore(codes), part)
-            groups.append(replace(choices, columns=own["columns"]))
-        return cls(
-            schema, groups, np.empty((0, len(schema))), np.empty(0), float(saved["tolerance"])
-        )
+    def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "Neighbourhood":
+        """Version 1 went on past the tree's columns, to some that the model does not read."""
+        groups = []
+        for group in saved["groups"]:
+            is_read = np.array(group["columns"]) < len(schema)
+            columns = np.array(group["columns"])[is_read].tolist()
+            groups.append(Choices.of(columns, np.array(group["codes"], float)[:, is_read], schema))
+        no_rows = np.empty((0, len(schema)))
+        return cls(schema, groups, no_rows, np.empty(0), float(saved["tolerance"]))
 
 
-def coarsened(codes: np.ndarray, feature: Feature) -> np.ndarray:
-    """To about a thousandth of their range, so that a value does not point to a row."""
-    if feature.is_discrete or not len(codes) or not np.ptp(codes):
-        return codes
-    unit = 86_400 if feature.kind != "number" and np.ptp(codes) > 30 * 86_400 else 1
-    digits = 2 - int(np.floor(np.log10(np.ptp(codes) / unit)))
-    return unit * np.round(codes / unit, min(digits, 0) if feature.kind != "number" else digits)
+def _passing(
+    codes: np.ndarray, columns: list[int], individuals: np.ndarray, gate: Gate
+) -> np.ndarray:
+    """The values that these linked columns may take together. `codes` has those that they have."""
+    lead = gate.roundings[columns[0]].public
+    if len(columns) == 1:
+        return lead[:, None]
+    whole = ~np.isnan(codes).any(axis=1)
+    distinct, which = np.unique(codes[whole], axis=0, return_inverse=True)
+    _, counts = count_individuals(which.ravel().astype(float), individuals[whole])
+    shared = distinct[counts >= gate.min_count]
+    steps = np.sign(np.diff(distinct, axis=0))
+    are_numbers = not any(gate.schema.features[j].is_discrete for j in columns)
+    if not (are_numbers and len(steps) and (steps == steps[0]).all()):
+        return shared
+    # Numbers that rise and fall together, such as a price with and without tax, lie on a curve.
+    on_curve = [lead]
+    for j, values in zip(columns[1:], distinct.T[1:], strict=True):
+        feature, rounding = gate.schema.features[j], gate.roundings[j]
+        found = feature.encode(feature.restore(np.interp(lead, distinct[:, 0], values)))
+        found = np.array([float(f"{number:.12g}") for number in found])
+        on_curve.append(np.where(rounding.is_private(found), rounding.nearest(found), found))
+    return np.column_stack(on_curve)

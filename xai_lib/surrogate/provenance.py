@@ -19,6 +19,8 @@ from xai_lib.tables.card import DataCard
 class Provenance:
     """The `subject` is "model", "disagreement" or "errors". The `source` of the rows is "table",
     "card", "model" or "bounds". `columns` are those that the model is given.
+
+    `min_count` individuals share each value that is shown, and the `key_column` tells them apart.
     """
 
     subject: str
@@ -33,6 +35,9 @@ class Provenance:
     weighted: bool
     weight_column: str | None = None
     group_column: str | None = None
+    min_count: int | None = None
+    key_column: str | None = None
+    identifiers: list[str] = field(default_factory=list)
     date: str = field(default_factory=lambda: date.today().isoformat())
     version: str = field(default_factory=lambda: version("xai-lib"))
 

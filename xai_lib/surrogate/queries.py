@@ -1,19 +1,24 @@
 """Which rows the teacher is asked about. They should lie where the data is."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xai_lib.networks.teacher import Teacher
-from xai_lib.surrogate.columns import columns_in_use
+from xai_lib.surrogate.columns import Usage, columns_in_use
+from xai_lib.surrogate.gating import gate_of_card, gate_of_rows
 from xai_lib.surrogate.grouping import twin_groups
 from xai_lib.surrogate.outputs import Output
+from xai_lib.surrogate.withheld import refuse_reading_positions, with_rare_categories
 from xai_lib.synthesis import copies, copulas, priors
 from xai_lib.tables.card import DataCard
 from xai_lib.tables.conforming import conformed
 from xai_lib.tables.feature import plain
+from xai_lib.tables.gate import MIN_COUNT, Gate
 from xai_lib.tables.schema import Schema
 
 MOST_TO_FIT, MOST_TO_JUDGE, MOST_CELLS = 100_000, 20_000, 10_000_000
@@ -31,14 +36,14 @@ class Asked:
     answers: np.ndarray
     weights: np.ndarray
     groups: np.ndarray
+    individuals: np.ndarray
 
     def __len__(self) -> int:
         return len(self.answers)
 
     def __getitem__(self, chosen: np.ndarray) -> "Asked":
-        return Asked(
-            self.rows.iloc[chosen], self.answers[chosen], self.weights[chosen], self.groups[chosen]
-        )
+        parts = (self.answers, self.weights, self.groups, self.individuals)
+        return Asked(self.rows.iloc[chosen], *(part[chosen] for part in parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +53,24 @@ class Queries:
     output: Output
     to_judge: Asked
     to_fit: Asked
-    used: list[Any]  # the columns that the model reacts to
-    schema: Schema
+    usage: Usage
+    gate: Gate
     codes: np.ndarray
     answers: np.ndarray
     weights: np.ndarray
     originals: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of each copy
+
+    @property
+    def used(self) -> list[Any]:
+        return self.usage.may_use
+
+    @property
+    def schema(self) -> Schema:
+        return self.gate.schema
+
+    def names_of(self, labels: Iterable[Any]) -> list[str]:
+        """What the schema calls these columns of the table."""
+        return [str(label) if self.schema.named else f"x{label}" for label in labels]
 
 
 def around_rows(
@@ -63,7 +80,9 @@ def around_rows(
     weights: np.ndarray,
     named: bool,
     rng: np.random.Generator,
-    groups: np.ndarray | None = None,
+    groups: np.ndarray | None,
+    individuals: np.ndarray,
+    min_count: int = MIN_COUNT,
 ) -> Queries:
     """The real rows, and perturbed copies of those that are not held out."""
     n_wanted = _rows_to_fit(table.shape[1])
@@ -72,21 +91,26 @@ def around_rows(
     order = order[: n_judged + n_wanted]
     output, answers = output.settled(teacher, rows := table.iloc[order])
     groups = twin_groups(rows) if groups is None else groups[order]
-    asked = Asked(rows, answers, weights[order], groups)
+    asked = Asked(rows, answers, weights[order], groups, individuals[order])
     judged, fitted = hold_out(strata(output, answers), n_judged, groups)
-    queries = _encoded(teacher, output, asked[judged], asked[fitted], named, rng)
+    gate_for = partial(gate_of_rows, table[weights > 0], individuals[weights > 0], min_count)
+    queries = _encoded(teacher, output, asked[judged], asked[fitted], named, gate_for, rng)
     n_copies = min(n_wanted - len(fitted), COPIES_PER_ROW * len(fitted))
     n_copies = min(n_copies, teacher._budget - int(SPARE * teacher.max_queries))
     return _with_copies(teacher, queries, n_copies, rng)
 
 
 def from_card(
-    teacher: Teacher, output: Output, card: DataCard, rng: np.random.Generator
+    teacher: Teacher, output: Output, given: DataCard, min_count: int, rng: np.random.Generator
 ) -> Queries:
-    card = conformed(card, teacher._categories(card.schema.names))
+    categories = teacher._categories(given.schema.names)
+    card = conformed(given, categories)
     codes, balance = _likely_rows(teacher, card, rng)
-    output, answers = output.settled(teacher, rows := card._rows(codes))
-    asked = Asked(rows, answers, np.ones(len(rows)), np.arange(len(rows)))
+    rows = with_rare_categories(card._rows(codes), card, categories, rng)
+    refuse_reading_positions(teacher, rows, card.schema)
+    output, answers = output.settled(teacher, rows)
+    each_row = np.arange(len(rows))
+    asked = Asked(rows, answers, np.ones(len(rows)), each_row, each_row)
     judged, fitted = np.split(np.arange(len(rows)), [int(HELD_OUT * len(rows))])
     if output.kind == "label" and balance:
         shares = _shares_for(output, card)
@@ -94,7 +118,9 @@ def from_card(
         # The judges are thinned, not repeated, so that each still counts as one observation.
         judged = judged[rng.random(len(judged)) < weights[judged] / weights[judged].max()]
         fitted = rng.choice(fitted, len(fitted), p=weights[fitted] / weights[fitted].sum())
-    queries = _encoded(teacher, output, asked[judged], asked[fitted], card.schema.named, rng)
+    gate_for = partial(gate_of_card, rows, given, card, min_count)
+    named = card.schema.named
+    queries = _encoded(teacher, output, asked[judged], asked[fitted], named, gate_for, rng)
     seeks_more = output.rest is not None and output.kind == "label" and card.clusters
     return _with_copies(teacher, queries, len(judged) if seeks_more else 0, rng)
 
@@ -183,16 +209,16 @@ def _encoded(
     to_judge: Asked,
     to_fit: Asked,
     named: bool,
+    gate_for: Callable[[Schema], Gate],
     rng: np.random.Generator,
 ) -> Queries:
     rows = to_fit.rows
     probing = np.random.default_rng(rng.integers(2**63))  # so that idle columns sway nothing
-    used = columns_in_use(teacher, rows, strata(output, to_fit.answers), probing)
-    schema = schema_of(teacher, rows, used, named)
+    usage = columns_in_use(teacher, rows, strata(output, to_fit.answers), probing)
+    gate = gate_for(schema_of(teacher, rows, usage.may_use, named))
     weights = to_fit.weights / to_fit.weights.mean()
-    return Queries(
-        output, to_judge, to_fit, used, schema, schema.encode(rows), to_fit.answers, weights
-    )
+    codes = gate.schema.encode(rows)
+    return Queries(output, to_judge, to_fit, usage, gate, codes, to_fit.answers, weights)
 
 
 def _with_copies(

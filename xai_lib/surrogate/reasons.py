@@ -49,6 +49,10 @@ def typed(table: pd.DataFrame, types: Any) -> pd.DataFrame:
     for label, column in table.items():
         dtype = types.get(str(label), column.dtype)
         if isinstance(dtype, pd.CategoricalDtype):
+            if isinstance(column.dtype, pd.CategoricalDtype) and set(dtype.categories) < set(
+                column.cat.categories
+            ):
+                continue  # a saved explanation lacks the rare ones
             all_known = column.dropna().isin(dtype.categories).all()
             table[label] = column.astype(dtype if all_known else "category")
             continue

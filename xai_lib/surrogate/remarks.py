@@ -6,6 +6,7 @@ import numpy as np
 
 from xai_lib.networks.teacher import Teacher
 from xai_lib.surrogate import grouping
+from xai_lib.surrogate.provenance import Provenance
 from xai_lib.surrogate.queries import Queries
 from xai_lib.tables.card import DataCard
 from xai_lib.tables.cautions import some_of
@@ -29,6 +30,10 @@ AT_RANDOM = (
     "The model answers at random: asked again about {:,} rows, it changed {:,} of its answers. "
     "No tree can copy that. Fix its seed, switch off its dropout, or average several answers."
 )
+WITHHELD = (
+    "The tree cannot ask about some values of {}, since fewer than {} individuals share them."
+)
+LOWER_MIN_COUNT = "If the data is public, lower min_count."
 
 
 def on_card(card: DataCard) -> list[str]:
@@ -44,6 +49,22 @@ def on_twins(asked: Queries, are_twins: bool) -> list[str]:
     first = np.sort(np.unique(asked.to_fit.groups, return_index=True)[1])
     near = grouping.have_near_twins(judged, asked.codes[first], asked.schema)
     return notes + [grouping.NEAR_TWINS] * near
+
+
+def on_privacy(asked: Queries, allowed: list[Any], about: Provenance) -> list[str]:
+    """Where the gate keeps much from the tree, the user should know how to open it."""
+    gate, hidden = asked.gate, []
+    rows = asked.schema.select(asked.to_fit.rows)
+    wanted = set(asked.names_of(asked.usage.seen)) & set(asked.names_of(allowed))
+    for j, name in enumerate(asked.schema.names):
+        if name in wanted:
+            pooled = np.isnan(asked.codes[: len(rows), j]) & rows.iloc[:, j].notna()
+            if not gate.can_tell(j) or pooled.mean() > grouping.WORTH_SAYING:
+                hidden.append(repr(name))
+    if not hidden:
+        return []
+    key = f" Rows with the same {about.key_column!r} count as one." if about.key_column else ""
+    return [f"{WITHHELD.format(some_of(hidden), gate.min_count)}{key} {LOWER_MIN_COUNT}"]
 
 
 def on_chance(teacher: Teacher, asked: Queries) -> list[str]:

@@ -20,7 +20,7 @@ from xai_lib.trees.tree import Tree
 if TYPE_CHECKING:
     from xai_lib.surrogate.explanation import Explanation
 
-VERSION = 1
+VERSION = 2
 Kind = TypeVar("Kind")
 
 
@@ -36,7 +36,7 @@ def dump(own: "Explanation") -> str:
         "stability": own._stability,
         "histograms": own._histograms,
     }
-    rest = {"choices": own._near.to_dict(), "tree": json.loads(own.tree.to_json())}
+    rest = {"choices": own._near.to_dict(own._shown), "tree": json.loads(own.tree.to_json())}
     return dump_document("explanation", VERSION, packed(figures) | rest)
 
 
@@ -50,8 +50,9 @@ def restore(own: "Explanation", text: bytes) -> None:
         own.sizes = unpacked(saved["sizes"]).iloc[:, 0]
         own.omitted = unpacked(saved["omitted"])
         own._stability = saved["stability"] and rebuilt(Stability, saved["stability"])
-        own._histograms = [Histogram(**bins) for bins in saved["histograms"]]
-        own._near = Neighbourhood.from_dict(saved["choices"])
+        own._histograms = [bins and Histogram(**bins) for bins in saved["histograms"]]
+        own._near = Neighbourhood.from_dict(saved["choices"], own.tree.schema)
+        own._shown = own.tree.schema.names
 
 
 def packed(value: Any) -> Any:

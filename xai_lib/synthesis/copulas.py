@@ -10,6 +10,7 @@ from xai_lib.tables.summary import Spread, Summary
 
 def from_clusters(card: DataCard, n_rows: int, rng: np.random.Generator) -> np.ndarray:
     """Encoded rows, in random order."""
+    card = card.with_scattered_values()
     sizes = np.array([cluster.n_rows for cluster in card.clusters])
     pairs = zip(card.clusters, rng.multinomial(n_rows, sizes / sizes.sum()), strict=True)
     return rng.permutation(np.concatenate([_rows_of(card, *pair, rng) for pair in pairs]))

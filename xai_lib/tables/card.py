@@ -10,21 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xai_lib.arguments import require_count
 from xai_lib.storage import dump_document, open_document, write_whole
-from xai_lib.tables.cautions import cautions, is_text_identifier
+from xai_lib.tables.cautions import cautions
+from xai_lib.tables.describing import describe
 from xai_lib.tables.feature import Feature, Value, in_order, plain
 from xai_lib.tables.fitted.reading import Reading
-from xai_lib.tables.frames import as_table, has_names
+from xai_lib.tables.frames import as_table
+from xai_lib.tables.gate import MIN_COUNT
 from xai_lib.tables.one_hot import OneHot, one_hot_sets, settled
 from xai_lib.tables.schema import Schema
-from xai_lib.tables.summary import Summary, summarise
+from xai_lib.tables.summarising import Shares
+from xai_lib.tables.summary import Spread, Summary
 
-VERSION = 2
-WITHHELD = "(withheld)"
-REVEALS = (
-    "No rows, but this is no privacy guarantee. Every category is named, however rare. Extremes "
-    "and quantiles are real values, and in a small cluster they are a large part of its values."
-)
+VERSION = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +34,10 @@ class DataCard:
     from a model may have them too, and lists what was `found` there.
     The `schema` holds the former, and `low` and `high` the latter. `class_shares` says how often
     the model gives each answer, if that is known.
+
+    At least `min_count` individuals share every value on the card; it is None if nobody counted.
+    For each column, `pooled` is the share of the rows whose category is too rare to be listed, and
+    `scattered` has the shares of the values that are too rare within some clusters.
     """
 
     schema: Schema
@@ -44,6 +47,9 @@ class DataCard:
     class_shares: Mapping[Value, float] | None = None
     found: tuple[str, ...] = ()
     _one_hot: tuple[OneHot, ...] = ()
+    min_count: int | None = None
+    pooled: tuple[float, ...] = ()
+    scattered: tuple[Shares, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(self.schema):
@@ -62,24 +68,40 @@ class DataCard:
             raise ValueError("Class shares must be numbers of 0 or more, and not all 0.")
 
     @classmethod
-    def from_data(cls, X: Any, random_state: int | np.random.Generator | None = 0) -> "DataCard":
+    def from_data(
+        cls,
+        X: Any,
+        random_state: int | np.random.Generator | None = 0,
+        *,
+        min_count: int = MIN_COUNT,
+        groups: Any = None,
+    ) -> "DataCard":
         """Quantiles, shares and rank correlations for up to 16 clusters of at least 50 rows.
 
-        This is no privacy guarantee. A card names every category, however rare, and its extremes
-        and quantiles are real values. Only a text column that identifies rows is withheld.
+        Identifiers are withheld, rare categories are pooled, and numbers are rounded.
 
         :param X: The table.
         :param random_state: A seed or a generator.
+        :param min_count: No value that fewer individuals share is on the card. Lower it for public
+            data.
+        :param groups: Whom each row belongs to, or the name of the column that says so. By default
+            such a column is looked for.
         :returns: A `DataCard`.
         """
-        table = as_table(X).copy(deep=False)
-        for caution in cautions(table):
+        require_count("min_count", min_count, 1)
+        for caution in cautions(as_table(X)):
             warnings.warn(caution, stacklevel=2)
-        for j in np.flatnonzero([is_text_identifier(column) for _, column in table.items()]):
-            table.isetitem(j, WITHHELD)
-        bounds = cls.from_extremes(table if has_names(X) else table.to_numpy())
-        rng = np.random.default_rng(random_state)
-        return replace(bounds, clusters=summarise(bounds.schema.encode(table), bounds.schema, rng))
+        found = describe(X, groups, min_count, np.random.default_rng(random_state))
+        return cls(
+            found.schema,
+            found.low,
+            found.high,
+            found.clusters,
+            _one_hot=found.one_hot,
+            min_count=min_count,
+            pooled=found.pooled,
+            scattered=found.scattered,
+        )
 
     @classmethod
     def from_bounds(
@@ -145,7 +167,11 @@ class DataCard:
 
     @classmethod
     def from_extremes(cls, X: Any) -> "DataCard":
-        """The bounds of the table `X`, and which of its 0/1 columns encode one category."""
+        """The bounds of the table `X`, and which of its 0/1 columns encode one category.
+
+        The extremes are exact and every category is listed, as the papers' methods need. For
+        private rows, use `from_data`.
+        """
         schema = Schema.infer(X)
         codes = schema.encode(X)
         low, high = np.nan_to_num([np.fmin.reduce(codes), np.fmax.reduce(codes)])
@@ -153,6 +179,30 @@ class DataCard:
             if feature.is_discrete:
                 low[j], high[j] = _all_categories(feature)
         return cls(schema, low, high, _one_hot=tuple(one_hot_sets(as_table(X))))
+
+    @property
+    def reveals(self) -> str:
+        """What whoever gets the card can learn from it, in a sentence or two."""
+        if self.min_count is not None:
+            return (
+                "No rows, no identifier, and no category or exact number that fewer than "
+                f"{self.min_count} individuals share. It does tell what large groups are like."
+            )
+        if self.clusters:
+            return "No rows. But it may name rare categories, and its numbers may be real values."
+        return "Names, categories and bounds."
+
+    def with_scattered_values(self) -> "DataCard":
+        """The card to draw rows from: each cluster gets the scattered values that it lacks."""
+
+        def completed(cluster: Summary) -> Summary:
+            has_order = [feature.kind != "category" for feature in self.schema.features]
+            spreads = map(Spread.with_scattered, cluster.spreads, self.scattered, has_order)
+            return replace(cluster, spreads=tuple(spreads))
+
+        if not self.scattered:
+            return self
+        return replace(self, clusters=tuple(map(completed, self.clusters)), scattered=())
 
     @property
     def discrete(self) -> np.ndarray:
@@ -192,7 +242,8 @@ class DataCard:
         """Write the card to `path` as JSON, for its owner to read before handing it over."""
         features = self.schema.features
         body = {
-            "reveals": REVEALS if self.clusters else "Names, categories and bounds.",
+            "reveals": self.reveals,
+            "min_count": self.min_count,
             **({"found": self.found} if self.found else {}),
             "schema": self.schema.to_dict(leaving_out="has_gaps"),  # the clusters say that
             "bounds": {
@@ -203,6 +254,16 @@ class DataCard:
             "one_hot": [own._asdict() for own in self._one_hot],
             "class_shares": [list(pair) for pair in (self.class_shares or {}).items()],
             "clusters": [cluster.to_dict(self.schema) for cluster in self.clusters],
+            "pooled": {
+                f.name: share for f, share in zip(features, self.pooled, strict=False) if share
+            },
+            "scattered": {
+                feature.name: Spread(
+                    0.0, np.array([*shares]), np.array([*shares.values()])
+                ).to_dict(feature)
+                for feature, shares in zip(features, self.scattered, strict=False)
+                if shares
+            },
         }
         write_whole(Path(path), dump_document("data card", VERSION, body, readable=True) + "\n")
 
@@ -222,7 +283,24 @@ class DataCard:
             shares, found = dict(saved["class_shares"]) or None, map(str, saved.get("found", ()))
             one_hot = [OneHot(**own) for own in saved.get("one_hot", ())]
             settled(low[None], one_hot)  # fails if they are not this card's columns
-            return cls(schema, low, high, clusters, shares, tuple(found), tuple(one_hot))
+            card = cls(schema, low, high, clusters, shares, tuple(found), tuple(one_hot))
+            if saved["version"] < 3 or saved["min_count"] is None:
+                return card
+            return replace(
+                card,
+                min_count=int(saved["min_count"]),
+                pooled=tuple(float(saved["pooled"].get(name, 0)) for name in schema.names),
+                scattered=tuple(
+                    _shares(saved["scattered"].get(f.name), f) for f in schema.features
+                ),
+            )
+
+
+def _shares(saved: dict[str, Any] | None, feature: Feature) -> Shares:
+    if saved is None:
+        return {}
+    values = Spread.from_dict(saved, feature).values
+    return dict(zip(values.tolist(), map(float, saved["shares"]), strict=True))
 
 
 def _named(schema: Schema, position: int, name: str) -> Feature:

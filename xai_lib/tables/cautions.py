@@ -66,15 +66,15 @@ def is_identifier(column: pd.Series) -> bool:
 
 def is_text_identifier(column: pd.Series) -> bool:
     """Text that differs in nearly every row: it tells rows apart, and says nothing of new ones."""
-    return _is_text(column) and column.count() >= 20 and column.nunique() > 0.9 * column.count()
+    return is_text(column) and column.count() >= 20 and column.nunique() > 0.9 * column.count()
 
 
 def _is_nearly_unique(column: pd.Series) -> bool:
     """Text with fewer than two rows to a value, such as a family's ticket."""
-    return _is_text(column) and column.nunique() > max(20, column.count() / 2)
+    return is_text(column) and column.nunique() > max(20, column.count() / 2)
 
 
-def _is_text(column: pd.Series) -> bool:
+def is_text(column: pd.Series) -> bool:
     values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
     return infer_dtype(values, skipna=True) in ("string", "mixed", "mixed-integer")
 
@@ -90,7 +90,7 @@ def _remark(name: str, column: pd.Series) -> str:
         return "Every value is missing in"
     if is_identifier(column):
         return "This looks like an identifier"
-    if _is_text(column):
+    if is_text(column):
         refuse_categories(name, column.nunique())
     constant = not column.hasnans and (column == column.iloc[0]).all()
     return "Every row has the same value in" if constant else ""

@@ -39,9 +39,16 @@ def normal_scores(column: np.ndarray) -> np.ndarray:
     return ndtri((rankdata(np.nan_to_num(column, nan=-np.inf)) - 0.5) / len(column))
 
 
-def find_clusters(points: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+def find_clusters(
+    points: np.ndarray, individuals: np.ndarray, least_individuals: int, rng: np.random.Generator
+) -> list[np.ndarray]:
     """The rows of each cluster. A cluster that is too small gives its rows to its neighbours."""
-    n_clusters = min(MAX_CLUSTERS, len(points) // (2 * LEAST_ROWS))
+
+    def fullness(rows: np.ndarray) -> float:
+        n_individuals = len(pd.unique(individuals[rows]))
+        return min(len(rows) / LEAST_ROWS, n_individuals / least_individuals)
+
+    n_clusters = min(MAX_CLUSTERS, int(fullness(np.arange(len(points))) / 2))
     if n_clusters < 2:
         return [np.arange(len(points))]
     model = KMeans(n_clusters, n_init=1, max_iter=30, random_state=int(rng.integers(2**31)))
@@ -49,9 +56,10 @@ def find_clusters(points: np.ndarray, rng: np.random.Generator) -> list[np.ndarr
         distances = model.fit(points[rng.permutation(len(points))[:ROWS_TO_FIT]]).transform(points)
     while True:
         nearest = distances.argmin(axis=1)
-        sizes = np.bincount(nearest, minlength=distances.shape[1])
-        if sizes.min() >= LEAST_ROWS:
-            return [np.flatnonzero(nearest == cluster) for cluster in np.argsort(-sizes)]
+        clusters = [np.flatnonzero(nearest == cluster) for cluster in range(distances.shape[1])]
+        sizes = np.array(list(map(fullness, clusters)))
+        if sizes.min() >= 1:
+            return [clusters[i] for i in np.argsort([-len(rows) for rows in clusters])]
         distances = np.delete(distances, sizes.argmin(), axis=1)
 
 
@@ -70,13 +78,18 @@ def line_up(column: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def ranked_clusters(
-    codes: np.ndarray, schema: Schema, rng: np.random.Generator
+    codes: np.ndarray,
+    schema: Schema,
+    rng: np.random.Generator,
+    individuals: np.ndarray | None = None,
+    least_individuals: int = 1,
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each cluster's rows, and for each cell a key that sorts its column."""
+    individuals = np.arange(len(codes)) if individuals is None else individuals
     blocks = as_points(codes, schema)
     points, owner = np.hstack(blocks), np.repeat(range(len(blocks)), [b.shape[1] for b in blocks])
     clusters, discrete = [], [j for j, feature in enumerate(schema.features) if feature.is_discrete]
-    for rows in find_clusters(points, rng):
+    for rows in find_clusters(points, individuals, least_individuals, rng):
         keys, own = np.nan_to_num(codes[rows], nan=-np.inf), points[rows]
         if discrete and len(schema) > WIDE:  # a few components stand in for all the other columns
             places, sizes, _ = randomized_svd(own - own.mean(axis=0), FACTORS, random_state=0)

@@ -20,6 +20,7 @@ RANKS = (np.arange(2_000) + 0.5) / 2_000
 
 
 def conformed(card: DataCard, known: Mapping[str, Known]) -> DataCard:
+    card = card.with_scattered_values()
     features, low, high = list(card.schema.features), card.low.copy(), card.high.copy()
     spreads = [list(cluster.spreads) for cluster in card.clusters]
     for j, old in enumerate(features):
@@ -38,7 +39,8 @@ def conformed(card: DataCard, known: Mapping[str, Known]) -> DataCard:
         ends = np.cumsum(list(map(len, samples)))
         features[j], low[j], high[j] = new, 0, len(new.categories) - 1
         for cluster, codes in zip(spreads, np.split(new.encode(translated), ends), strict=False):
-            cluster[j] = Spread.of(codes, pd.factorize(codes)[0], by_shares=True)
+            values = codes[~np.isnan(codes)]
+            cluster[j] = Spread.by_shares(np.isnan(codes).mean(), values, pd.factorize(values)[0])
     pairs = zip(card.clusters, spreads, strict=True)
     clusters = tuple(replace(cluster, spreads=tuple(own)) for cluster, own in pairs)
     schema = replace(card.schema, features=tuple(features))

@@ -37,6 +37,7 @@ class Feature:
     The rest gives a model its column back as it was: the `dtype` that pandas held it in, the
     `content` where the values were objects such as intervals, and a `label` that was not text.
     `has_gaps` says whether any value was missing, and is None where that was not recorded.
+    A `pooled` column has further categories, too rare to be listed, which count as unseen.
     """
 
     name: str
@@ -46,6 +47,7 @@ class Feature:
     has_gaps: bool | None = field(default=None, compare=False)
     content: str = field(default="", compare=False)
     label: Any = field(default=None, compare=False)
+    pooled: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):

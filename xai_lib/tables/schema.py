@@ -97,7 +97,7 @@ class Schema:
 
     def to_dict(self, leaving_out: str = "") -> dict[str, Any]:
         """Plain values for JSON, `leaving_out` one field if it is named."""
-        unsaid = [("content", ""), ("label", None)]
+        unsaid = [("content", ""), ("label", None), ("pooled", False)]
 
         def said(fields: list[tuple[str, Any]]) -> dict[str, Any]:
             return dict(own for own in fields if own[0] != leaving_out and own not in unsaid)

@@ -90,10 +90,10 @@ def as_anything_else(
     for position in np.argsort(-counts, kind="stable"):
         usual.setdefault(_folded(cells[position]), cells[position])
     merged = [cell and usual[_folded(cell)] for cell in cells]
-    if odd := next((own for own in zip(cells, merged, strict=True) if own[0] != own[1]), None):
-        warnings.warn(
-            f"In column {name!r}, spellings such as {odd[0]!r} and {odd[1]!r} are read as one "
-            "category. --text keeps them apart.",
+    if merged != list(cells):
+        warnings.warn(  # with no example, which could be somebody's name
+            f"In column {name!r}, spellings that differ only in case, spacing or a closing full "
+            "stop are read as one category. --text keeps them apart.",
             stacklevel=2,
         )
     return as_typed(merged)

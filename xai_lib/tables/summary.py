@@ -1,38 +1,51 @@
 """What a data card says about one cluster of rows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils.extmath import randomized_svd
 
-from xai_lib.tables.clusters import FACTORS, WIDE, normal_scores, ranked_clusters
 from xai_lib.tables.feature import Feature
+from xai_lib.tables.rounding import DAY
 from xai_lib.tables.schema import Schema
 
 LEVELS = np.array([0, 1, 2.5, *range(5, 100, 5), 97.5, 99, 100]) / 100
-DAY = 86_400  # seconds
-FEW_VALUES = 16  # a number with no more is described by shares, as a category is
 
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """One column's known values: each with its share, or without `shares`, the quantiles."""
+    """One column's known values: each with its share, or without `shares`, the quantiles.
+
+    The values between quantiles are multiples of `step`. If that is None, the quantiles show it.
+    """
 
     missing: float
     values: np.ndarray
     shares: np.ndarray | None = None
+    step: float | None = None
 
     @classmethod
-    def of(cls, column: np.ndarray, keys: np.ndarray, by_shares: bool) -> "Spread":
-        known = ~np.isnan(column)
-        missing = _short(1 - known.mean())
-        if by_shares or not known.any():
-            _, first, counts = np.unique(keys[known], return_index=True, return_counts=True)
-            shares = [_short(count / known.sum()) for count in counts]
-            return cls(missing, column[known][first], np.array(shares))
-        return cls(missing, np.quantile(column[known], LEVELS, method="nearest"))
+    def by_shares(cls, missing: float, values: np.ndarray, keys: np.ndarray) -> "Spread":
+        """The shares of these known `values`, in the order of their `keys`."""
+        _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+        shares = [short(count / len(values)) for count in counts]
+        return cls(short(missing), values[first], np.array(shares))
+
+    def with_scattered(self, scattered: Mapping[float, float], has_order: bool) -> "Spread":
+        """Add those of the `scattered` values, each with its share, that are not listed here."""
+        added = [value for value in scattered if value not in self.values]
+        if self.shares is None or not added:
+            return self
+        added_shares = np.array([scattered[value] for value in added])
+        shares = self.shares * max(1 - added_shares.sum(), 1e-9)
+        # In the middle of the ranks, a category goes with nothing in the other columns.
+        middle = int(self.shares.cumsum().searchsorted(0.5))
+        values = np.insert(self.values, middle, added)
+        shares = np.insert(shares, middle, added_shares)
+        order = np.argsort(values) if has_order else np.arange(len(values))
+        return replace(self, values=values[order], shares=shares[order])
 
     def values_at(self, ranks: np.ndarray) -> np.ndarray:
         """Ranks run from 0 to 1, and missing values take the lowest."""
@@ -40,7 +53,8 @@ class Spread:
             return np.full(len(ranks), np.nan)
         among_known = (ranks - self.missing) / (1 - self.missing)
         if self.shares is None:
-            values = _rounded_like(np.interp(among_known, LEVELS, self.values), self.values)
+            step = step_of(self.values) if self.step is None else self.step
+            values = _in_steps(np.interp(among_known, LEVELS, self.values), step)
         else:
             ends = self.shares.cumsum()
             values = self.values[ends.searchsorted(among_known * ends[-1]).clip(max=len(ends) - 1)]
@@ -49,7 +63,8 @@ class Spread:
     def to_dict(self, feature: Feature) -> dict[str, Any]:
         values = feature.save_values(self.values)
         if self.shares is None:
-            return {"missing": self.missing, "quantiles": values}
+            step = {} if self.step is None else {"step": self.step}
+            return {"missing": self.missing, "quantiles": values} | step
         return {"missing": self.missing, "values": values, "shares": self.shares.tolist()}
 
     @classmethod
@@ -60,7 +75,8 @@ class Spread:
         fits = len(values) == len(LEVELS if shares is None else shares)
         if not (fits and np.isfinite(values).all() and 0 <= saved["missing"] <= 1):
             raise ValueError(f"what it says of {feature.name!r} does not fit that column.")
-        return cls(saved["missing"], values, shares)
+        step = float(saved["step"]) if "step" in saved else None
+        return cls(saved["missing"], values, shares, step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,39 +116,18 @@ class Summary:
         return cls(saved["rows"], spreads, lower + lower.T + np.eye(len(schema)))
 
 
-def summarise(codes: np.ndarray, schema: Schema, rng: np.random.Generator) -> tuple[Summary, ...]:
-    by_shares = [
-        feature.is_discrete or len(pd.unique(column)) <= FEW_VALUES
-        for feature, column in zip(schema.features, codes.T, strict=True)
-    ]
-    return tuple(
-        Summary(len(rows), tuple(map(Spread.of, codes[rows].T, keys.T, by_shares)), *_links(keys))
-        for rows, keys in ranked_clusters(codes, schema, rng)
-    )
+def step_of(values: np.ndarray) -> float:
+    """Whole numbers stay whole, cents stay cents, and dates get no time of day. 0 is no step."""
+    if not (values % DAY).any():
+        return DAY
+    return next((10.0**-n for n in range(10) if (values.round(n) == values).all()), 0.0)
 
 
-def _links(keys: np.ndarray) -> tuple[np.ndarray | None, np.ndarray | None]:
-    """Ties narrow a column's scores and weaken its correlations. Variances undo that."""
-    scores = np.column_stack([normal_scores(column) for column in keys.T])
-    scores -= scores.mean(axis=0)
-    variances = scores.var(axis=0).clip(0.05)
-    if keys.shape[1] > WIDE:
-        _, sizes, axes = randomized_svd(scores, min(FACTORS, len(keys)), random_state=0)
-        factors = axes.T * sizes / np.sqrt(len(keys)) / variances[:, None]
-        return None, (factors / np.linalg.norm(factors, axis=1).clip(1)[:, None]).round(2) + 0.0
-    correlations = scores.T @ scores / len(keys) / np.outer(variances, variances)
-    np.fill_diagonal(correlations, 1)
-    return correlations.clip(-1, 1).round(2) + 0.0, None
-
-
-def _rounded_like(values: np.ndarray, examples: np.ndarray) -> np.ndarray:
-    """Whole numbers stay whole, cents stay cents, and dates get no time of day."""
-    if not (examples % DAY).any():
-        return (values / DAY).round() * DAY
-    exact = (digits for digits in range(10) if (examples.round(digits) == examples).all())
-    digits = next(exact, None)
-    return values if digits is None else values.round(digits)
-
-
-def _short(share: float) -> float:
+def short(share: float) -> float:
     return float(f"{share:.3g}")
+
+
+def _in_steps(values: np.ndarray, step: float) -> np.ndarray:
+    if step > 1:
+        return (values / step).round() * step
+    return values.round(round(-np.log10(step))) if step > 0 else values

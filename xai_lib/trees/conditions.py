@@ -85,17 +85,18 @@ class Among:
         """If that is shorter, it names the values that are left out. A long list may be cut."""
         feature, values = schema.features[self.feature], self.values
         if not values:
-            return f"{feature.name} is missing"
+            return f"{feature.name} is {'rare or missing' if feature.pooled else 'missing'}"
         if len(values) == 1:
             return f"{feature.name} = {feature.spell(values[0])}"
         shorter = feature.is_discrete and len(values) > max(3, len(feature.categories) / 2)
         others = sorted(set(range(len(feature.categories))).difference(values)) if shorter else []
-        if len(others) == 1:
+        also_rare = bool(others) and feature.pooled and not self.missing
+        if len(others) == 1 and not also_rare:
             return f"{feature.name} ≠ {feature.spell(others[0])}"
         listed = list(map(feature.spell, others or values))
         if len(listed) > longest:
             listed[cut_to:] = [f"{len(listed) - cut_to} more"]
-        words = ", ".join(listed)
+        words = ", ".join(listed + ["rare values"] * also_rare)
         return f"{feature.name} {'not in' if others else 'in'} {{{words}}}"
 
 

@@ -60,6 +60,8 @@ def also_admitted(condition: Condition, schema: Schema) -> str:
         return ""
     if condition.only_missing:
         return "(or unseen)" if unseen else ""
+    if feature.pooled:
+        return "(or rare, missing or unseen)"
     return "(or missing or unseen)" if unseen else "(or missing)"
 
 

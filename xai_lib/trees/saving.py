@@ -11,7 +11,7 @@ from xai_lib.trees import targets, tests
 from xai_lib.trees.node import Node
 from xai_lib.trees.targets import Classes, Target
 
-VERSION = 2
+VERSION = 3
 Records = list[dict[str, Any]]
 
 

@@ -96,8 +96,11 @@ class Numbers:
 
     @classmethod
     def around(cls, answers: np.ndarray) -> "Numbers":
-        centre = float(np.median(answers))
-        return cls(centre=centre, scale=float(np.std(answers - centre)) or 1.0)
+        """The centre is a round number, since the median is one row's own answer."""
+        median = float(np.median(answers))
+        deviation = float(np.std(answers - median))
+        centre = shortest_within(median - deviation / 2, median + deviation / 2)
+        return cls(centre=centre, scale=deviation or 1.0)
 
     def contributions(self, answers: np.ndarray, weights: np.ndarray) -> Contributions:
         z = self._standard(answers).reshape(len(answers), self.width - 2)

@@ -50,7 +50,8 @@ def trace(node: Node, schema: Schema, row: np.ndarray) -> list[str]:
         if branch != NO_BRANCH:
             steps.append(node.conditions()[branch].in_words(schema))
         else:
-            steps.append(f"{feature_of(node.test.feature, schema).name} is missing or unseen here")
+            feature = feature_of(node.test.feature, schema)
+            steps.append(f"{feature.name} is {'rare, ' * feature.pooled}missing or unseen here")
             if not isinstance(node.otherwise, int):
                 break
             branch = node.otherwise

@@ -52,7 +52,7 @@ function follow() {
   let node = nodes[0];
   while (node.children) {
     const branch = branchOf(node, valueOf(node.feature, row));
-    reasons.add(branch < 0 ? `${node.name} is missing` : node.words[branch]);
+    reasons.add(branch < 0 ? `${node.name} is missing${node.groups ? " or other" : ""}` : node.words[branch]);
     path.push(node.children[branch < 0 ? node.otherwise : branch]);
     node = nodes[path.at(-1)];
   }

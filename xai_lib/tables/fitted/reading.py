@@ -15,8 +15,10 @@ from xai_lib.tables.fitted.facts import Facts
 from xai_lib.tables.fitted.inputs import ancestry, names_in
 from xai_lib.tables.fitted.pipelines import Trail, View, Views
 from xai_lib.tables.fitted.reconstruction import Scale
+from xai_lib.tables.gate import Gate
 from xai_lib.tables.schema import Schema, suggestion
-from xai_lib.tables.summary import Summary, summarise
+from xai_lib.tables.summarising import summarise
+from xai_lib.tables.summary import Summary
 
 MOST_ROWS, MOST_CELLS = 5_000, 1_000_000  # that are rebuilt from node counts
 NOTHING = (
@@ -93,7 +95,9 @@ class Reading:
                 codes[:, j] = feature.encode(known[at.round().astype(int)])
             elif not feature.is_discrete:
                 codes[:, j] = reconstruction.values_at(places[:, i], self._raw(i), low[j], high[j])
-        return summarise(codes, schema, rng)
+        each_row = np.arange(n_rows)
+        gate = Gate.of(schema, codes, each_row, 1)  # the rows are made up
+        return summarise(codes, np.isnan(codes), each_row, gate, rng).clusters
 
     def _matched(self, bounded: Schema) -> dict[int, int]:
         if not (self.names and bounded.named):

@@ -1,0 +1,207 @@
+"""Whom each row belongs to. Twelve payslips of one employee are one individual, not twelve.
+
+A column is a *key* if it has many values and shows two of three signs: each value has few rows; it
+determines another column, as a person determines a birth date; and it is named as a key, by the
+user or by its own name. Without a key, each row is an individual.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xai_lib.tables.cautions import is_identifier, is_text
+from xai_lib.tables.naming import columns_named
+
+MANY_VALUES = 10
+MOST_ROWS, MOST_CELLS = 100_000, 5_000_000  # that are searched for a key
+MOST_CANDIDATES, MOST_PAIRS = 100, 300
+SLIPS = 0.05  # of the changes in a determined column may fall within one value of the key
+LEAST_CHANGES = 8  # that chance would have put within the key's values, were it no key
+ERRATIC = 0.1  # the share of steps at which a column turns, if it follows no order of the key's
+_PERSON = "patient|customer|client|user|employee|member|person|subject|student|participant|account"
+_PERSONAL = re.compile(
+    rf"(({_PERSON}|first|last|full|sur|home|street) ?)?(name|e ?mail|address|phone|ssn)", re.I
+)
+_KEY = re.compile(rf"(.* )?(id|uuid)|({_PERSON})( ?(id|no|nr|number|code|key))?", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class Individuals:
+    """Rows with the same one of the `numbers` are one individual's.
+
+    `key` is the column that says so, if any does. The `identifiers` are the columns whose values
+    name an individual.
+    """
+
+    numbers: np.ndarray
+    key: Any = None
+    identifiers: tuple[Any, ...] = ()
+
+    def __len__(self) -> int:
+        return len(np.unique(self.numbers))
+
+
+@dataclass(frozen=True, eq=False)
+class _Key:
+    label: Any  # None for groups that came beside the table
+    numbers: np.ndarray
+    is_named: bool
+    n_determined: int
+
+    @property
+    def n_values(self) -> int:
+        return int(self.numbers.max()) + 1
+
+
+def individuals_of(table: pd.DataFrame, groups: Any = None) -> Individuals:
+    """`groups` names a column, or a value for each row. It may be no key."""
+    is_column = isinstance(groups, str)
+    if is_column:
+        (groups,) = columns_named(groups, table, "groups")
+    given = None if groups is None else numbered(table[groups] if is_column else groups, len(table))
+    n_rows = min(MOST_ROWS, MOST_CELLS // table.shape[1])
+    rows = np.sort(np.random.default_rng(0).permutation(len(table))[:n_rows])
+    sample = _comparable(table.iloc[rows])
+    ranks = np.column_stack([_ranks(column) for _, column in sample.items()])
+
+    keys = [
+        _as_key(label, sample[label], np.delete(ranks, j, axis=1))
+        for j, label in _candidates(sample, ranks)
+        if not (is_column and label == groups)
+    ]
+    if given is not None:
+        others = ranks[:, sample.columns != groups] if is_column else ranks
+        keys.insert(0, _as_key(groups if is_column else None, pd.Series(given[rows]), others, True))
+    key = _likeliest([key for key in keys if key is not None])
+
+    if key is None:
+        return Individuals(np.arange(len(table)), None, _identifiers(sample, np.arange(len(rows))))
+    numbers = given if key.label is None else numbered(table[key.label], len(table))
+    assert numbers is not None
+    identifiers = _identifiers(sample, numbers[rows])
+    if key.label is not None and (key.is_named or is_text(sample[key.label])):
+        identifiers = tuple(dict.fromkeys([key.label, *identifiers]))
+    return Individuals(numbers, key.label, identifiers)
+
+
+def numbered(groups: Any, n_rows: int) -> np.ndarray:
+    """A number for each row's group. A row whose group is missing is one by itself."""
+    if np.ndim(groups) != 1 or len(groups) != n_rows:
+        raise ValueError(f"groups must have one value for each of the {n_rows:,} rows.")
+    numbers = pd.factorize(pd.Series(np.asarray(groups)))[0]
+    return np.where(numbers < 0, n_rows + np.arange(n_rows), numbers)
+
+
+def _candidates(sample: pd.DataFrame, ranks: np.ndarray) -> list[tuple[int, Any]]:
+    """The columns whose values repeat, the likeliest keys first. A day is no individual."""
+    n_values = ranks.max(axis=0) + 1
+    repeating = [
+        (j, label)
+        for j, (label, column) in enumerate(sample.items())
+        if 1 < n_values[j] < column.count() and column.dtype.kind not in "mMb"
+    ]
+
+    def doubt(candidate: tuple[int, Any]) -> tuple[bool, bool, bool, str]:
+        j, label = candidate
+        column = sample[label]
+        return not _is_named(column), n_values[j] < MANY_VALUES, not is_text(column), str(label)
+
+    return sorted(repeating, key=doubt)[:MOST_CANDIDATES]
+
+
+def _as_key(label: Any, column: pd.Series, others: np.ndarray, given: bool = False) -> _Key | None:
+    values = _ranks(column)
+    sizes = np.bincount(values[values >= 0])
+    if len(sizes) < MANY_VALUES and not _PERSONAL.fullmatch(_words(label)):
+        return None
+    is_named = given or _is_named(column)
+    is_measured = not (is_named or is_text(column))
+    usual_size = np.median(np.repeat(sizes, sizes))
+    has_few_rows = (sizes.max() if is_measured else usual_size) <= len(sizes) / 2
+    if not (is_named or has_few_rows):
+        return None
+    determined = _determined(values, others, erratic_only=is_measured)
+    determines = determined.any()
+    if is_measured and determined.sum() == 1:  # such as a number and whether it is even
+        determines = others[:, determined].max() >= MANY_VALUES
+    if sum([is_named, has_few_rows, determines]) < 2:
+        return None
+    numbers = pd.factorize(numbered(column, len(column)))[0]
+    return _Key(label, numbers, is_named, int(determined.sum()))
+
+
+def _determined(values: np.ndarray, others: np.ndarray, erratic_only: bool) -> np.ndarray:
+    """Which other columns change from one of these values to the next, but not within one.
+
+    An age determines a year of birth, and yet is no key. So where the values are a measurement, a
+    column counts only if it jumps up and down as they rise.
+    """
+    rows = pd.Series(np.arange(len(values)))[values >= 0].groupby(values[values >= 0])
+    first = rows.first().to_numpy()
+    last = rows.last().to_numpy()
+    repeated = _some(np.flatnonzero(first != last))
+    if not len(repeated) or len(first) < 3:
+        return np.zeros(others.shape[1], bool)
+    middle = _some(np.arange(1, len(first) - 1))
+    step_in = np.sign(others[first[middle]] - others[first[middle - 1]])
+    step_out = np.sign(others[first[middle + 1]] - others[first[middle]])
+    between = (step_in != 0).mean(axis=0)
+    within = (others[first[repeated]] != others[last[repeated]]).mean(axis=0)
+    enough = between * len(repeated) >= min(LEAST_CHANGES, 0.8 * len(first))
+    erratic = (step_in * step_out < 0).mean(axis=0) >= ERRATIC
+    return (within <= SLIPS * between) & enough & (erratic | (not erratic_only))
+
+
+def _likeliest(keys: list[_Key]) -> _Key | None:
+    """A named key comes before one that was only found, and a person before each of her visits."""
+    keys = [key for key in keys if key.is_named] or keys
+    widest = [key for key in keys if not any(_is_part_of(key, other) for other in keys)]
+    return max(widest, key=lambda key: key.n_determined, default=None)
+
+
+def _is_part_of(key: _Key, other: _Key) -> bool:
+    n_combinations = len(pd.unique(key.numbers * other.n_values + other.numbers))
+    return key.n_values > other.n_values and n_combinations == key.n_values
+
+
+def _identifiers(sample: pd.DataFrame, individuals: np.ndarray) -> tuple[Any, ...]:
+    """Row numbers; and text or keys in which nearly every value is one individual's alone."""
+
+    def identifies(column: pd.Series) -> bool:
+        if not (is_text(column) or _is_named(column)):
+            return False
+        pairs = pd.DataFrame({"value": column.to_numpy(), "individual": individuals}).dropna()
+        return column.nunique() > max(2 * MANY_VALUES, 0.9 * len(pairs.drop_duplicates()))
+
+    columns = sample.items()
+    return tuple(label for label, column in columns if is_identifier(column) or identifies(column))
+
+
+def _is_named(column: pd.Series) -> bool:
+    words = _words(column.name)
+    return bool(_PERSONAL.fullmatch(words) or _KEY.fullmatch(words))
+
+
+def _words(label: Any) -> str:
+    """patientId, patient_id and "Patient ID" are the same two words."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", str(label)).split())
+
+
+def _comparable(table: pd.DataFrame) -> pd.DataFrame:
+    """A column that no model reads may hold anything, such as lists. Their text will do."""
+    table = table.infer_objects()
+    for j in np.flatnonzero(table.dtypes == "object"):
+        table.isetitem(j, table.iloc[:, j].map(str, na_action="ignore"))
+    return table
+
+
+def _ranks(column: pd.Series) -> np.ndarray:
+    """Each value's place among the distinct values, and −1 where it is missing."""
+    return pd.factorize(column, sort=True)[0].astype(np.int32)
+
+
+def _some(positions: np.ndarray) -> np.ndarray:
+    return positions[:: 1 + len(positions) // MOST_PAIRS]
