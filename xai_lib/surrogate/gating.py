@@ -11,6 +11,7 @@ from xai_lib.tables.feature import Feature
 from xai_lib.tables.gate import MIN_COUNT, Gate, keeping
 from xai_lib.tables.rounding import Rounding
 from xai_lib.tables.schema import Schema
+from xai_lib.tables.summarising import FEW_VALUES
 from xai_lib.trees.node import Node
 from xai_lib.trees.tests import ThresholdTest, ValueTest
 
@@ -69,12 +70,16 @@ def _as_listed(feature: Feature, on_card: Feature) -> Feature:
     return keeping(replace(feature, pooled=True), set(codes[~np.isnan(codes)]))
 
 
-def _of_made_up_numbers(rounding: Rounding, card: DataCard, j: int, is_public: bool) -> Rounding:
-    ends = [card.low[j], card.high[j]]
+def _of_made_up_numbers(made_up: Rounding, card: DataCard, j: int, is_public: bool) -> Rounding:
+    ends = np.array([card.low[j], card.high[j]])
+    on_card = np.unique(np.concatenate([ends, *(c.spreads[j].values for c in card.clusters)]))
+    are_steps = len(made_up.public) <= FEW_VALUES or made_up.is_scale
     if is_public:
-        return replace(rounding, public=np.union1d(rounding.public, ends), private=np.empty(0))
-    exact = np.concatenate([ends, *(cluster.spreads[j].values for cluster in card.clusters)])
-    return replace(rounding, private=np.setdiff1d(exact, rounding.public))
+        # Even a made-up number could be somebody's by chance, and those on a gated card cannot.
+        others = made_up.public if are_steps or card.min_count is None else ends
+        return replace(made_up, public=np.union1d(on_card, others), private=np.empty(0))
+    public = made_up.public if are_steps else np.setdiff1d(made_up.public, ends[ends != 0])
+    return replace(made_up, public=public, private=np.setdiff1d(on_card, public))
 
 
 def with_public_tests(root: Node, gate: Gate, codes: np.ndarray, individuals: np.ndarray) -> Node:

@@ -1,6 +1,9 @@
 """Asking a model about rows whose rare categories have been withheld from us."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from itertools import cycle, islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,21 +37,37 @@ def with_rare_categories(
 
 def refuse_reading_positions(teacher: Teacher, rows: pd.DataFrame, schema: Schema) -> None:
     """A model may read a pandas category's position in its list, and ours lacks the rare ones."""
+    probes = rows.iloc[np.arange(PROBE_ROWS) % len(rows)].reset_index(drop=True)
     for feature, (label, column) in zip(schema.features, schema.select(rows).items(), strict=True):
-        is_shortened = feature.pooled and isinstance(column.dtype, pd.CategoricalDtype)
-        if not is_shortened or len(column.cat.categories) != len(feature.categories):
+        if not (feature.pooled and isinstance(column.dtype, pd.CategoricalDtype)):
             continue
-        if len(feature.categories) < 2 or teacher._budget < 3 * PROBE_ROWS:
-            continue
-        categories = column.cat.categories
-        probes = rows.iloc[np.arange(PROBE_ROWS) % len(rows)].reset_index(drop=True)
-        probes[label] = pd.Categorical(np.resize(categories[1:], PROBE_ROWS), dtype=column.dtype)
-        shifted = probes.copy()
-        shifted[label] = probes[label].cat.remove_categories(categories[0])
-        first, again = teacher._scores(probes), teacher._scores(probes)
-        if np.array_equal(first, again) and not np.array_equal(first, teacher._scores(shifted)):
+        is_shortened = 0 < len(column.cat.categories) <= len(feature.categories)
+        if is_shortened and _reads_positions(teacher, probes, label):
             raise ValueError(
                 f"The model reads the categories of {feature.name!r} by their positions, and the "
                 "rare ones have been withheld. Give it rows with their own column types, or, if "
                 "the data is public, lower min_count."
             )
+
+
+def _reads_positions(teacher: Teacher, probes: pd.DataFrame, label: Any) -> bool:
+    """Whether its answers change when the same values stand earlier or later in the list."""
+    dtype = probes[label].dtype
+    listed = list(dtype.categories)
+    values = [*islice(cycle(listed[1:] or listed), len(probes))]
+
+    def answers(categories: list[Any]) -> np.ndarray:
+        changed = probes.copy()
+        changed[label] = pd.Categorical(values, categories, dtype.ordered)
+        return teacher._scores(changed)
+
+    fillers = [f"(rare {n})" for n in range(3)]
+    other_lists = [listed[1:] or listed, [fillers[0], *listed], [*fillers, *listed]]
+    if teacher._budget < (2 + len(other_lists)) * len(probes):
+        return False
+    usual = answers(listed)
+    if not np.array_equal(usual, answers(listed)):
+        return False  # it answers at random
+    with suppress(ValueError):  # a model that refuses a filler reads the values themselves
+        return any(not np.array_equal(usual, answers(other)) for other in other_lists)
+    return False

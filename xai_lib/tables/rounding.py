@@ -50,6 +50,11 @@ class Rounding:
         public = np.union1d(shared.public, stand_ins[~np.isnan(stand_ins)])
         return cls(public, shared.private, is_time)
 
+    @property
+    def is_scale(self) -> bool:
+        """Whether the public numbers are several whole ones in a row."""
+        return len(self.public) > 3 and bool((np.diff(self.public) == 1).all())
+
     def nearest(self, numbers: np.ndarray) -> np.ndarray:
         """The public number that is nearest to each. With none, all are missing."""
         if not len(self.public):

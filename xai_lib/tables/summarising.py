@@ -4,7 +4,7 @@ A value that is too rare in a cluster is left out of it. The rows that have it, 
 together, give it one *scattered* share, which every cluster that does not list it is taken to have.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,11 +14,12 @@ from sklearn.utils.extmath import randomized_svd
 
 from xai_lib.tables.clusters import FACTORS, WIDE, normal_scores, ranked_clusters
 from xai_lib.tables.gate import Gate
-from xai_lib.tables.rounding import Rounding, count_individuals, tails
+from xai_lib.tables.rounding import Rounding, count_individuals
 from xai_lib.tables.summary import LEVELS, Spread, Summary, short, step_of
 
 FEW_VALUES = 16  # a number with no more is described by shares, as a category is
 CLUSTER_SIZE = 5  # times `min_count`, so that most of a cluster lies between its two tails
+WELL_DESCRIBED = 0.98  # of a cluster's rows
 
 Shares = dict[float, float]  # of encoded values
 
@@ -30,7 +31,7 @@ class Summaries(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class _Cells:
-    """One column of one cluster. The `keys` sort it. A pooled category's value is NaN too."""
+    """One column, of one cluster or of all. The `keys` sort it. A pooled category is NaN too."""
 
     values: np.ndarray
     keys: np.ndarray
@@ -46,6 +47,22 @@ class _Cells:
             return ~np.isnan(self.values) & self.are_enough(~np.isnan(self.values))
         values, counts = count_individuals(self.values, self.individuals)
         return np.isin(self.values, values[counts >= self.min_count])
+
+    @property
+    def is_well_described(self) -> bool:
+        return bool((self.described | self.missing).mean() >= WELL_DESCRIBED)
+
+    def part(self, rows: np.ndarray, keys: np.ndarray | None) -> "_Cells":
+        """Without `keys`, the values sort themselves."""
+        values = self.values[rows]
+        keys = values if keys is None else keys
+        return replace(
+            self,
+            values=values,
+            keys=keys,
+            missing=self.missing[rows],
+            individuals=self.individuals[rows],
+        )
 
     def are_enough(self, chosen: np.ndarray) -> bool:
         return len(pd.unique(self.individuals[chosen])) >= self.min_count
@@ -73,18 +90,18 @@ def summarise(
     spreads, scores, scattered = [], [], []
     for j, feature in enumerate(gate.schema.features):
         rounding = gate.roundings[j]
-        by_shares = feature.is_discrete or len(pd.unique(codes[:, j])) <= FEW_VALUES
-        parts = []
-        for rows, all_keys in clusters:
-            values, keys = codes[rows, j], all_keys[:, j]
-            if by_shares and not feature.is_discrete:
-                values = keys = rounding.nearest(values)
-            parts.append(
-                _Cells(values, keys, missing[rows, j], individuals[rows], min_count, by_shares)
-            )
-        spreads.append(_spreads(parts, rounding))
+        is_few_numbers = not feature.is_discrete and len(pd.unique(codes[:, j])) <= FEW_VALUES
+        values = rounding.nearest(codes[:, j]) if is_few_numbers else codes[:, j]
+        by_shares = feature.is_discrete or is_few_numbers
+        whole = _Cells(values, values, missing[:, j], individuals, min_count, by_shares)
+        parts = [
+            whole.part(rows, None if is_few_numbers else keys[:, j]) for rows, keys in clusters
+        ]
+        if is_few_numbers and rounding.is_scale:  # quantiles will do too, and leave no row out
+            parts = [replace(cells, by_shares=cells.is_well_described) for cells in parts]
+        spreads.append(_spreads(whole, parts, rounding))
         scores.append([cells.scores() for cells in parts])
-        scattered.append(_scattered(parts) if by_shares else {})
+        scattered.append(_scattered([c for c in parts if c.by_shares and c.described.any()]))
     summaries = [
         Summary(len(rows), cluster_spreads, *_links(np.column_stack(cluster_scores)))
         for (rows, _), cluster_spreads, cluster_scores in zip(
@@ -94,42 +111,48 @@ def summarise(
     return Summaries(tuple(summaries), tuple(scattered))
 
 
-def _spreads(parts: list[_Cells], rounding: Rounding) -> list[Spread]:
-    """One column's, in each cluster. One that can list nothing gets that of the whole table."""
-    whole = _joined(parts)
+def _spreads(whole: _Cells, parts: list[_Cells], rounding: Rounding) -> list[Spread]:
+    """One column's, in each cluster. What a cluster cannot say, it takes from a larger group."""
     step = step_of(whole.values[whole.described])
-    thin = [cells for cells in parts if not cells.are_enough(cells.missing)]
-    few_gaps = _joined(thin) if thin else whole
-    usual_gaps = few_gaps.missing.mean() * few_gaps.are_enough(few_gaps.missing)
+    with_few_gaps = [cells for cells in parts if not cells.are_enough(cells.missing)]
+    together = _joined(with_few_gaps or parts)
+    usual_gaps = together.missing.mean() * together.are_enough(together.missing)
 
     def spread(cells: _Cells) -> Spread:
-        missing = usual_gaps if cells in thin else cells.missing.mean()
-        if not cells.described.any() and (missing < 1 and cells.by_shares):
-            values = whole.values[whole.described]
-            return Spread.by_shares(missing, values, values)
-        if cells.by_shares or not (len(rounding.public) and missing < 1):
-            known = cells.described & cells.by_shares
-            return Spread.by_shares(missing, cells.values[known], cells.keys[known])
-        quantiles = _quantiles(cells if cells.described.any() else whole)
-        return Spread(short(missing), rounding.nearest(quantiles), step=step)
+        missing = usual_gaps if cells in with_few_gaps else cells.missing.mean()
+        if missing == 1 or not whole.described.any():
+            return Spread(1.0, np.empty(0), np.empty(0))
+        cells = cells if cells.described.any() else whole
+        if cells.by_shares:
+            return Spread.by_shares(
+                missing, cells.values[cells.described], cells.keys[cells.described]
+            )
+        return Spread(short(missing), _quantiles(cells, rounding), step=step)
 
     return list(map(spread, parts))
 
 
-def _quantiles(cells: _Cells) -> np.ndarray:
-    """With the cluster's own tails cut off."""
-    ends = tails(cells.values, cells.individuals, cells.min_count)
-    return np.quantile(cells.values[cells.described], LEVELS, method="nearest").clip(*sorted(ends))
+def _quantiles(cells: _Cells, rounding: Rounding) -> np.ndarray:
+    """A cluster's tails are a few people's values. Each becomes a straight line with their mean."""
+    values = cells.values[cells.described].clip(rounding.public[0], rounding.public[-1])
+    order = np.argsort(values, kind="stable")
+    values, individuals = values[order], cells.individuals[cells.described][order]
+    for step in (1, -1):
+        newcomers = np.flatnonzero(~pd.Series(individuals[::step]).duplicated())
+        n_rows = newcomers[cells.min_count - 1] + 1
+        tail = values[::step][:n_rows]
+        mean = tail[newcomers[: cells.min_count]].mean()
+        tail[:] = np.linspace(2 * mean - tail[-1], tail[-1], n_rows)
+    return rounding.nearest(np.quantile(values, LEVELS, method="nearest"))
 
 
-def _scattered(parts: list[_Cells]) -> Shares:
+def _scattered(listing: list[_Cells]) -> Shares:
     """Each value's share of the known values in the clusters that do not list it."""
-    listing = [cells for cells in parts if cells.described.any()]
     if not listing:
         return {}
     left_out = np.concatenate([np.where(c.described, np.nan, c.values) for c in listing])
     values, counts = count_individuals(left_out, _joined(listing).individuals)
-    values = values[counts >= parts[0].min_count]
+    values = values[counts >= listing[0].min_count]
     n_left_out = pd.Series(left_out).value_counts()[values].to_numpy()
     n_known = sum(
         ~np.isin(values, cells.values[cells.described]) * np.count_nonzero(~np.isnan(cells.values))
