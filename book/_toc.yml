@@ -51,6 +51,7 @@ parts:
     chapters:
       - file: docs/own-model
       - file: docs/files
+      - file: docs/privacy
       - file: docs/reference
       - file: docs/building
       - file: docs/sweep

@@ -104,8 +104,9 @@ finding(
 # %% [markdown]
 # *A card.* Part III's cards held bounds alone; from here on, the word means a fuller summary. The
 # owner cuts the table into clusters of at least 50 rows, and lists each cluster's quantiles,
-# category shares and rank correlations. A card holds no row, but it is no guarantee of privacy. It
-# shows extremes and rare categories, so read it before you send it.
+# category shares and rank correlations. A card holds no row, and
+# [no value that fewer than ten individuals share](../docs/privacy.md): rare categories are pooled,
+# and the ends of each number are rounded off. It still tells what large groups are like.
 #
 # A **copula** turns such a summary back into rows. Sklar showed that any distribution splits into
 # each column's own, or *marginal*, distribution and the dependence between them {cite}`sklar1959`.
@@ -354,11 +355,11 @@ quiz(
     },
 )
 quiz(
-    "A card holds no row. May it be published without a look?",
-    right=("No, read it first", "An extreme or a rare category can belong to one person."),
+    "Why does a card not give the highest income in the table?",
+    right=("It is one person's income", "A summary can be a row's exact value."),
     wrong={
-        "Yes, summaries are anonymous": "A maximum is somebody's exact value.",
-        "Yes, if each cluster has 50 rows": "That blurs the middle of a column, but not its ends.",
+        "It would spoil the copula": "The copula uses ranks, which an outlier does not sway.",
+        "The model never sees it": "The model was trained on that row too.",
     },
 )
 

@@ -24,6 +24,7 @@ max_leaves = 8
 seed = 0
 
 # %%
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -174,12 +175,45 @@ if is_example:
 # the model is. Call `result.stability()` first, and it says which rules other seeds find too.
 #
 # It is one file that needs no network and no Python. It holds no rows of your table unless you ask
-# for some, though its thresholds and category names do come from your data. Try a case in its form.
+# for some. Try a case in its form.
 
 # %%
 if report:
     result.save(report)
 result
+
+# %% [markdown]
+# ## What the report gives away
+#
+# A file with no rows can still describe one person. If a single patient has some diagnosis, a rule
+# that names the diagnosis is about that patient. So `explain` writes no category, and no exact
+# number, that fewer than `min_count` individuals share. This is the *threshold rule* of statistical
+# disclosure control, and the count is ten unless you say otherwise.
+#
+# On a small table the rule has a price. The Zoo is small and it is public, so there we may lower
+# the count. Here a tree explains ID3's answers with each count, and is scored on all the animals.
+
+# %%
+animals, kinds = xai.load_dataset("zoo")
+id3 = xai.ID3Classifier().fit(animals, kinds)
+with warnings.catch_warnings(action="ignore"):  # one of them says that values were withheld
+    zoo_trees = {
+        count: xai.explain(id3, animals, 12, seed, max_queries=5000, min_count=count).tree
+        for count in (1, 10, 25)
+    }
+agreement = {
+    count: np.mean(tree.predict(animals) == id3.predict(animals))
+    for count, tree in zoo_trees.items()
+}
+
+# %% tags=["hide-input"]
+finding(
+    agreement[1] > agreement[25],
+    f"""With a count of 1 the tree agrees with ID3 on {agreement[1]:.0%} of the animals, with 10 on
+    {agreement[10]:.0%}, and with 25 on {agreement[25]:.0%}. Only {animals["feathers"].sum()}
+    animals have feathers, so the last tree may not ask about those. The manual lists
+    [what each file can still reveal](../docs/privacy.md).""",
+)
 
 # %% [markdown]
 # ## Handing it on

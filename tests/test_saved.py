@@ -55,6 +55,18 @@ def test_an_explanation_of_version_1(loans):
     assert "Is the model right?" in loaded.to_html()
 
 
+def test_a_pooled_tree_card_and_explanation(loans):
+    tree = xai.Tree.from_json((SAVED / "tree-3-pooled.json").read_bytes())
+    jobs = pd.DataFrame({"job": ["clerk", "nurse", "astronaut", None]})
+    assert tree.predict(jobs).tolist() == [False, True, True, True] and "rare" in str(tree)
+    card = xai.DataCard.load(SAVED / "card-3-data.json")
+    assert card.min_count == 10 and card.pooled[2] == 0.04 and any(card.scattered)
+    assert xai.explain(decide_loan, card, max_queries=5000).evaluate(loans[0]).value > 0.9
+    loaded = xai.Explanation.load(SAVED / "explanation-2.json", model=decide_loan)
+    assert loaded.evaluate(loans[0]).value > 0.9 and loaded.why(loans[0][:1]).change
+    assert "fewer than 10 individuals" in loaded.to_html()
+
+
 def test_a_bench_cell_of_version_2():
     record = load_record(SAVED / "cell-2-bench.json")
     assert record["training"]["max_iter"] == 2000 and record["scores"]["conditions"] == 15

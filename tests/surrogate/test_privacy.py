@@ -125,7 +125,9 @@ def people(n_people, rng):
             "born": pd.Timestamp("1950-01-01")
             + pd.to_timedelta(rng.choice(18_000, n_people, replace=False), "D"),
             "unread": rng.choice(["Zanzibar", "Quebec"], n_people),
-            "savings": rng.choice(np.arange(70_000_003, 80_000_000, 10), n_people, replace=False),
+            "savings": rng.choice(
+                np.arange(7_000_000_003, 7_010_000_000, 10), n_people, replace=False
+            ),
         }
     )
     for illness, chosen in zip(RARE_ILLNESSES, np.split(np.arange(14), [1, 5]), strict=True):

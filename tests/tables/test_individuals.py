@@ -105,7 +105,7 @@ def test_a_public_number_is_shared_or_nobodys_and_lies_in_no_tail(seed):
     column[rng.random(n_rows) < 0.05] = np.nan
     rounding = Rounding.of(column, individuals, 10)
     for number in rounding.public[:: 1 + len(rounding.public) // 60]:
-        sharing = len(set(individuals[column == number]))
+        sharing = len(set(individuals[np.isclose(column, number, rtol=1e-14, atol=0)]))
         assert sharing == 0 or sharing >= 10
         assert (
             min(len(set(individuals[side])) for side in (column <= number, column >= number)) >= 10
@@ -113,6 +113,12 @@ def test_a_public_number_is_shared_or_nobodys_and_lies_in_no_tail(seed):
     for value in rounding.private[1:-1][:20]:
         moved = rounding.threshold(value)
         assert moved not in rounding.private and ((column <= moved) == (column <= value)).all()
+
+
+def test_rounding_error_does_not_disguise_a_value(rng):
+    column = rng.lognormal(3, 0.5, 400).round(1)
+    rounding = Rounding.of(column, np.arange(400), 10)
+    assert not set(rounding.public.round(9)) & set(rounding.private)
 
 
 def test_every_step_of_a_short_scale_is_public_but_its_tails():

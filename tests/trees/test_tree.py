@@ -32,7 +32,7 @@ def test_json_keeps_everything(intervals, loans):
     ("damage", "cause"),
     [
         (lambda text: text[:-40], "cut off"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "upgrade"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "upgrade"),
         (lambda text: "[" * 100_000, "not JSON"),
         (lambda text: '{"a": 1}', "not a tree"),
         (lambda text: text.replace('"feature": 12', '"feature": 99'), "unknown column"),

@@ -83,11 +83,13 @@ class Rounding:
         """In each stretch, the roundest multiple of `step` that is not private, or else NaN."""
         found = np.full(len(starts), np.nan)
         middles = starts / 2 + ends / 2
+        # Within rounding error of a private value, a number is that value.
+        has_room = ends - starts > 1e-12 * np.abs(middles)
         for candidates in self._ever_finer(middles, ends, step):
-            fits = np.isnan(found) & (starts <= candidates) & (candidates < ends)
+            fits = has_room & np.isnan(found) & (starts <= candidates) & (candidates < ends)
             fits[fits] = ~self.is_private(candidates[fits])
             found[fits] = candidates[fits] + 0.0
-            if not np.isnan(found).any():
+            if not np.isnan(found[has_room]).any():
                 break
         return found
 
