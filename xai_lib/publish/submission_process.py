@@ -1,12 +1,12 @@
 """The program that runs one submission. It logs each step, and never sees an expected value.
 
 A step is a cell's `code`, or the `name` of an answer to read, with `inputs` if it is a function.
+The steps come as JSON on standard input, and the log goes to standard output.
 """
 
 import json
 import os
 import sys
-from pathlib import Path
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -37,15 +37,22 @@ def take(step: dict[str, Any], shell: Shell) -> dict[str, Any]:
         return {"error": f"{type(error).__name__}: {error}"[:300]}
 
 
-def main(steps_file: Path, log_file: Path) -> None:
-    steps = json.loads(steps_file.read_bytes())
-    shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    with log_file.open("a", encoding="utf-8", buffering=1) as log:
+def main() -> None:
+    steps = json.load(sys.stdin)
+    process_id = os.getpid()
+    with os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8", buffering=1) as log:
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (sys.stdin, sys.stdout):  # what the student prints is no part of the log
+            os.dup2(nowhere, stream.fileno())
+        shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
         log.write("{}\n")  # ready
         for step in steps:
-            log.write(f"{json.dumps(take(step, shell))}\n")
+            outcome = take(step, shell)
+            if os.getpid() != process_id:  # a copy that the step forked
+                break
+            log.write(f"{json.dumps(outcome)}\n")
     os._exit(0)  # without waiting for the student's threads
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main()

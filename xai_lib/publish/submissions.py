@@ -1,7 +1,6 @@
 """Running a student's cells in a process of their own, within limits of time and memory."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -9,15 +8,21 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TextIO
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO, Any
 
 import psutil
 
-from xai_lib.publish.execute import ONE_THREAD
+from xai_lib.publish import submission_keeper
+from xai_lib.publish.submission_home import furnish
 
 Step = dict[str, Any]  # see `submission_process`
 Outcome = dict[str, Any]  # with an "answer" or an "error", or empty for a cell that ran
 SECONDS_TO_START = 120
+SECONDS_TO_END = 15
+SECONDS_BETWEEN_LOOKS = 0.05
+LONGEST_LINE = 1_000_000  # of the log, in bytes
 MOST_BYTES = 4_000_000_000
 MOST_STOPS = 3  # after so many stopped cells, the later ones are not run
 STEPS_IN_ALL = 5  # a notebook's cells may take this many times one step's limit
@@ -30,7 +35,8 @@ def run_submission(cells: Sequence[str], probes: Sequence[Step], seconds: float)
     A step that hangs or kills Python is left out, and the others are run again without it.
     """
     steps = [*({"code": cell} for cell in cells), *probes]
-    outcomes, settled = [NOT_RUN] * len(steps), set[int]()
+    outcomes = [NOT_RUN] * len(steps)
+    settled: set[int] = set()
     while waiting := [i for i in range(len(steps)) if i not in settled]:
         found, stopped_by = _run([steps[i] for i in waiting], seconds)
         for i, outcome in zip(waiting, found, strict=False):
@@ -51,60 +57,78 @@ def run_submission(cells: Sequence[str], probes: Sequence[Step], seconds: float)
 
 def _run(steps: list[Step], seconds: float) -> tuple[list[Outcome], str]:
     """The outcomes so far, and why the next step was stopped, if one was."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        (own := folder / "work").mkdir()
-        (steps_file := folder / "steps.json").write_text(json.dumps(steps), "utf-8")
-        (log_file := folder / "log").touch()
-        process = psutil.Popen(
-            [sys.executable, "-m", "xai_lib.publish.submission_process", steps_file, log_file],
-            cwd=own,
-            env=os.environ | ONE_THREAD | {"MPLBACKEND": "Agg", "IPYTHONDIR": name},
-            **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL),
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        work, environment = furnish(Path(home))
+        keeper = psutil.Popen(
+            [sys.executable, "-P", submission_keeper.__file__, home],
+            cwd=work,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # or a signal to all of grade's group would kill it too
         )
-        family = {process}
+        family = {keeper}
+        log: SimpleQueue[bytes] = SimpleQueue()
         try:
-            with log_file.open(encoding="utf-8", errors="replace") as log:
-                return _watch(process, family, log, steps, seconds)
+            Thread(target=_read_lines, args=(keeper.stdout, len(steps), log), daemon=True).start()
+            with suppress(OSError):  # a keeper that could not start is reported below
+                keeper.stdin.write(f"{json.dumps(steps)}\n".encode())
+                keeper.stdin.flush()
+            return _watch(keeper, family, log, steps, seconds)
         finally:
-            for member in family:
-                with suppress(psutil.Error):
-                    member.kill()
-            process.wait()
+            with suppress(OSError):
+                keeper.stdin.close()  # which tells the keeper to end everything
+            psutil.wait_procs([keeper], timeout=SECONDS_TO_END)
+            submission_keeper.kill(family)  # in case the keeper itself was killed
+
+
+def _read_lines(stream: IO[bytes], n_steps: int, log: SimpleQueue[bytes]) -> None:
+    """One line says that Python is ready, and one follows each step. After a crash, b"" does."""
+    with stream:
+        for _ in range(1 + n_steps):
+            log.put(stream.readline(LONGEST_LINE))
 
 
 def _watch(
-    process: Any, family: set[Any], log: TextIO, steps: list[Step], seconds: float
+    keeper: Any, family: set[Any], log: SimpleQueue[bytes], steps: list[Step], seconds: float
 ) -> tuple[list[Outcome], str]:
-    """The processes that it starts are added to its `family`."""
-    lines, rest, deadline = list[str](), "", time.monotonic() + SECONDS_TO_START
-    n_cells, end = sum("code" in step for step in steps), float("inf")
-    while True:
-        ended, memory = process.poll() is not None, 0
-        with suppress(psutil.Error):
-            family.update(process.children(recursive=True))
-            memory = process.memory_info().rss
-        *new, rest = (rest + log.read()).split("\n")
-        if new:
-            end = end if lines else time.monotonic() + STEPS_IN_ALL * seconds
-            lines += new
-            deadline = min(time.monotonic() + seconds, end if len(lines) <= n_cells else 1e300)
-        causes = {
-            "Python crashed.": ended,
-            f"It was stopped at the time limit of {seconds:g} s.": time.monotonic() > deadline,
-            f"It was stopped at the limit of {MOST_BYTES / 1e9:g} GB.": memory > MOST_BYTES,
-        }
-        cause = next((words for words, holds in causes.items() if holds), "")
-        if cause and not lines:
-            raise RuntimeError(f"Python could not be started to run a submission. {cause}")
-        if cause or len(lines) > len(steps):
-            return list(map(_outcome, lines[1 : len(steps) + 1])), cause * (
-                len(lines) <= len(steps)
-            )
-        time.sleep(0.05)
+    """The processes that the keeper starts are added to its `family`."""
+
+    def next_line(deadline: float) -> tuple[bytes, str]:
+        """The line, or why there is none."""
+        while True:
+            with suppress(Empty):
+                line = log.get(timeout=SECONDS_BETWEEN_LOOKS)
+                return line, "" if line else "Python crashed."
+            with suppress(psutil.Error):
+                family.update(keeper.children(recursive=True))
+            if time.monotonic() > deadline:
+                return b"", f"It was stopped at the time limit of {seconds:g} s."
+            if max(map(_memory_of, family)) > MOST_BYTES:
+                return b"", f"It was stopped at the limit of {MOST_BYTES / 1e9:g} GB."
+
+    _, cause = next_line(time.monotonic() + SECONDS_TO_START)
+    if cause:
+        raise RuntimeError(f"Python could not be started to run a submission. {cause}")
+    end_of_cells = time.monotonic() + STEPS_IN_ALL * seconds
+    outcomes: list[Outcome] = []
+    for step in steps:
+        deadline = time.monotonic() + seconds
+        line, cause = next_line(min(deadline, end_of_cells) if "code" in step else deadline)
+        if cause:
+            break
+        outcomes.append(_outcome(line))
+    return outcomes, cause
 
 
-def _outcome(line: str) -> Outcome:
+def _memory_of(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return process.memory_info().rss if process.is_running() else 0
+    return 0
+
+
+def _outcome(line: bytes) -> Outcome:
     with suppress(ValueError, RecursionError):
         if isinstance(found := json.loads(line), dict):
             return found
