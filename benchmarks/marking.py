@@ -16,6 +16,7 @@ from timing import best_seconds
 from xai_lib.publish import assignments, marking
 from xai_lib.publish.chapters import tags
 from xai_lib.publish.execute import ONE_THREAD
+from xai_lib.publish.handed_in import Submission
 
 for sheet in assignments.SHEETS:
     with TemporaryDirectory() as name:
@@ -27,11 +28,12 @@ for sheet in assignments.SHEETS:
             "\n".join(c.source for c in notebook.cells if c.cell_type == "code"), "utf-8"
         )
 
+        submission = Submission.read(work, Path(name))
         quiet = {"env": os.environ | ONE_THREAD, "capture_output": True, "check": True}
         runs = {
             "script": partial(subprocess.run, [sys.executable, script], **quiet),
             "notebook": partial(assignments.answer_key, "s1", 1, sheet),
-            "marked": partial(marking.mark, "s1", assignments.read_key(key), [work], 120),
+            "marked": partial(marking.mark, "s1", assignments.read_key(key), submission, 120),
         }
         seconds = {way: best_seconds(run) for way, run in runs.items()}
     ratios = (f"{seconds['marked'] / seconds[way]:.2f} × a {way}" for way in ("notebook", "script"))

@@ -12,7 +12,7 @@ DATA = SOURCES / "data"
 
 
 def workspace() -> Path:
-    """The folder for what a reader makes: the checkout, or else the current folder."""
+    """The folder for builds and sweeps, which the book reads back: the checkout, or this one."""
     return Path.cwd() if INSTALLED else SOURCES
 
 

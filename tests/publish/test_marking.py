@@ -12,8 +12,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 from xai_lib.locations import SOURCES
 from xai_lib.publish import assignments, marking
 from xai_lib.publish.chapters import tags
-from xai_lib.publish.gradebook import as_text, require_free
+from xai_lib.publish.handed_in import Submission
 from xai_lib.publish.keys import Key, function, value, written
+from xai_lib.publish.marks_table import as_text
 
 SAVED = SOURCES / "tests" / "saved"
 FULL = [3, 5, 5, 2, 2]  # of the tree's sheet
@@ -22,6 +23,10 @@ HOSTILE = '=HYPERLINK("x") <b>Ana</b>'
 
 def solved(key):
     return new_notebook(cells=[new_code_cell(c.source) for c in code_cells(key)])
+
+
+def submission(path):
+    return Submission.read(path, path.parent)
 
 
 def code_cells(notebook):
@@ -119,7 +124,7 @@ def test_on_each_sheet_the_solved_work_earns_every_mark_and_the_blank_none(sheet
     (key,), (blank,) = ((tmp_path / "out" / own).iterdir() for own in ("keys", "students"))
     nbformat.write(solved(nbformat.read(key, 4)), tmp_path / "solved.ipynb")
     full, none = (
-        marking.mark("s1", assignments.read_key(key), [path], 120)
+        marking.mark("s1", assignments.read_key(key), submission(path), 120)
         for path in (tmp_path / "solved.ipynb", blank)
     )
     assert full.total == full.out_of >= 14 and not full.failed_cells
@@ -139,7 +144,7 @@ def test_a_function_earns_part_marks_and_one_that_hangs_costs_only_its_own(tmp_p
     key = Key("s1", 1, [*questions, value(1, "answer", 42, ""), written(3)])
     code = "def half(x):\n    while True: pass\ndef double(x):\n    return x * x\nanswer = 42"
     nbformat.write(new_notebook(cells=[new_code_cell(code)]), tmp_path / "s1.ipynb")
-    marks = marking.mark("s1", key, [tmp_path / "s1.ipynb"], 2).marks
+    marks = marking.mark("s1", key, submission(tmp_path / "s1.ipynb"), 2).marks
     assert [mark.given for mark in marks] == [0, 2, 1, None]
     assert marks[1].remark.startswith("double(3) is 9, and should be 6.")
 
@@ -147,16 +152,6 @@ def test_a_function_earns_part_marks_and_one_that_hangs_costs_only_its_own(tmp_p
 @pytest.mark.parametrize("name", ["=1+1", "+44", "-x", "@a", " =a", "007", "1-2", "1e5", "TRUE"])
 def test_a_name_stays_text_in_a_spreadsheet(name):
     assert as_text(name) == f"'{name}" and as_text("Ana O'Neil") == "Ana O'Neil"
-
-
-def test_marks_that_were_entered_by_hand_are_never_overwritten(tmp_path):
-    out, header = tmp_path / "marks.csv", "student,q1 (by hand),total,out of,file,notes\n"
-    out.write_text(f"{header}s1,,0,0,,\n")
-    require_free(out)
-    for text in (f"{header}s1,3,0,0,,\n", f"{header}s1,3,0,0,,\n".replace(",", ";"), "a,b\n"):
-        out.write_text(text)
-        with pytest.raises(ValueError, match="work of yours"):
-            require_free(out)
 
 
 def test_a_students_sheet_is_not_taken_for_a_key(tmp_path):
@@ -168,7 +163,9 @@ def test_a_students_sheet_is_not_taken_for_a_key(tmp_path):
 def test_a_saved_key_of_version_1_marks_its_own_solutions(tmp_path):
     key = SAVED / "key-1.ipynb"
     nbformat.write(solved(nbformat.read(key, 4)), tmp_path / "work.ipynb")
-    marks = marking.mark("s1", assignments.read_key(key), [tmp_path / "work.ipynb"], 60).marks
+    marks = marking.mark(
+        "s1", assignments.read_key(key), submission(tmp_path / "work.ipynb"), 60
+    ).marks
     assert [mark.given for mark in marks] == [*FULL, None]
 
 

@@ -138,15 +138,3 @@ def test_assignments_differ_repeat_and_keep_their_secrets(tmp_path):
     assert all(c.source.endswith("...") and not c.outputs for c in tagged(sheets[0], "solution"))
     with pytest.raises(ValueError, match="exists"):
         assignments.make_assignments(["s1"], "term", tmp_path / "out", 1)
-
-
-def test_rosters(tmp_path):
-    (tmp_path / "a.txt").write_text("\ufeff s1 \n\n007\n", "utf-8")
-    (tmp_path / "a.csv").write_text("Class list\n\nNumber;Room\ns1;1\n007;2\n")
-    assert assignments.read_roster(tmp_path / "a.txt") == ["s1", "007"]
-    assert assignments.read_roster(tmp_path / "a.csv", "number") == ["s1", "007"]
-    with pytest.raises(ValueError, match="--column"):
-        assignments.read_roster(tmp_path / "a.csv")
-    (tmp_path / "a.txt").write_text("s1\nS1\n")
-    with pytest.raises(ValueError, match="twice"):
-        assignments.read_roster(tmp_path / "a.txt")

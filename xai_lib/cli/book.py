@@ -1,13 +1,15 @@
 """Commands that build the book and rerun its experiments."""
 
+import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from xai_lib.cli.options import REPEATABLE, add_command, at_least
-from xai_lib.locations import build_folder, own_sweep, workspace
+from xai_lib.cli.overwriting import refuse_overwriting
+from xai_lib.locations import SOURCES, build_folder, own_sweep
 
 
 def build(args: Namespace) -> None:
@@ -16,6 +18,7 @@ def build(args: Namespace) -> None:
 
     if args.data and not args.full:
         raise ValueError("--data only has an effect together with --full.")
+    refuse_overwriting(args.out.rglob("*"), _files_among([*args.data, *args.parameter]))
     if args.full:
         from xai_lib.studies.sweep import recompute
 
@@ -32,6 +35,7 @@ def run(args: Namespace) -> None:
     from xai_lib.publish import site
     from xai_lib.publish.chapters import find_chapter
 
+    refuse_overwriting(args.out.rglob("*"), _files_among(args.parameter))
     chapter = find_chapter(args.chapter)
     notebook, published = site.rerun(chapter, dict(args.parameter), args.out)
     print(f"The notebook is at {notebook}")
@@ -45,7 +49,7 @@ def lab(args: Namespace) -> None:
     """Open copies of the chapters in JupyterLab. Your edits are never overwritten."""
     from xai_lib.publish.lab import open_lab, write_copies
 
-    folder = args.folder or workspace() / "lab" / ("student" if args.student else "book")
+    folder = args.folder or Path.cwd() / "lab" / ("student" if args.student else "book")
     for path in write_copies(folder, args.student):
         print(f"Kept your edits to {path.name}. Delete it to get a fresh copy.")
     print(f"The notebooks are in {folder}", flush=True)
@@ -75,6 +79,8 @@ def sweep(args: Namespace) -> None:
     from xai_lib.tables.bench_sets import load_bench_set
     from xai_lib.tables.paper_sets import load_paper_set
 
+    out = args.out or own_sweep() / ("bench" if args.bench else "")
+    refuse_overwriting([out], _files_among(args.data))
     load = load_bench_set if args.bench else load_paper_set
     tables = {name: load(name, file) for name, file in args.data or [("magic", None)]}
     if args.bench:
@@ -86,7 +92,6 @@ def sweep(args: Namespace) -> None:
         teachers, seeds = args.teachers or transfer.PAPER_TEACHERS, args.seeds or transfer.SEEDS
         methods, sizes = args.methods or transfer.METHODS, args.sizes or transfer.SIZES
         cells = transfer.plan(tables, methods, sizes, seeds, teachers, args.rows)
-    out = args.out or own_sweep() / ("bench" if args.bench else "")
     n_new = sweep.sweep(cells, tables, out, args.jobs or -1, args.scheduler)
     print(f"{len(cells)} cells are in {out}; {n_new} of them are new.")
 
@@ -105,8 +110,10 @@ def pdf(args: Namespace) -> None:
 
 def assign(args: Namespace) -> None:
     """Make a different, repeatable assignment for each student, with its answer key."""
-    from xai_lib.publish.assignments import make_assignments, read_roster
+    from xai_lib.publish.assignments import make_assignments
+    from xai_lib.publish.roster import read_roster
 
+    refuse_overwriting([args.out], [args.roster])
     students = read_roster(args.roster, args.column)
     make_assignments(students, args.course, args.out, args.jobs, args.sheet)
     print(f"{len(students)} assignments are in {args.out / 'students'}; keep {args.out / 'keys'}.")
@@ -114,13 +121,27 @@ def assign(args: Namespace) -> None:
 
 def grade(args: Namespace) -> None:
     """Mark assignments against their keys. This runs the students' code, with your rights."""
-    from xai_lib.publish.gradebook import feedback_folder, require_free, write_marks
-    from xai_lib.publish.marking import mark_all
+    from xai_lib.publish.feedback import feedback_folder
+    from xai_lib.publish.gradebook import open_gradebook, write_marks
+    from xai_lib.publish.handed_in import Submission, files_handed_in
+    from xai_lib.publish.marking import key_files, mark_all, read_keys
+    from xai_lib.publish.marks_record import record_path
 
-    require_free(args.out)
-    marked = mark_all(args.submissions, args.keys, args.timeout, args.jobs)
-    write_marks(marked, args.out)
-    n_files, pages = sum(bool(work.file) for work in marked), feedback_folder(args.out)
+    files = files_handed_in(args.submissions, args.keys)
+    refuse_overwriting([args.out, record_path(args.out)], [*files, *key_files(args.keys)])
+    keys = read_keys(args.keys)
+    open_gradebook(args.out, keys)  # a table that cannot be read should not cost the wait
+    if args.keys.resolve().is_relative_to(SOURCES):
+        print(f"Warning: a notebook can find keys in {SOURCES}. Move them out.", file=sys.stderr)
+    submissions = [Submission.read(path, args.submissions) for path in files]
+    marked = mark_all(submissions, keys, args.timeout, args.jobs)
+    for kept in write_marks(marked, args.out):
+        print(kept)
+    for work in marked:
+        for doubt in work.doubts:
+            print(f"{work.key.student}: {doubt}")
+    n_files = sum(bool(work.file) for work in marked)
+    pages = feedback_folder(args.out)
     print(
         f"{n_files} of {len(marked)} students handed in. See {args.out}, and {pages} for feedback."
     )
@@ -163,10 +184,10 @@ def add_commands(commands: Any) -> None:
     add("--out", type=Path, default=build_folder() / "book.pdf", help="the file to write")
 
     add = command(assign, "--jobs")
-    add("roster", type=Path, help="a text file with one student's name or number on each line")
-    add("--column", help="if the roster is a CSV or Excel table, its column of students")
+    add("roster", type=Path, help="a student on each line, or a list from Canvas or Moodle")
+    add("--column", help="the column of students in a CSV or Excel table")
     add("--course", required=True, help="any text; keep it private, and change it for a new term")
-    add("--out", type=Path, default=workspace() / "assignments", help="default: assignments")
+    add("--out", type=Path, default=Path("assignments"), help="default: assignments")
     sheets = ["explain", "tree", "claim", "audit"]
     add("--sheet", choices=sheets, default="explain", help="which assignment (default: explain)")
 
@@ -196,6 +217,12 @@ def _shared_options() -> dict[str, dict[str, Any]]:
             "help": "such as magic, higgs or jets; from OpenML, or from a file",
         },
     }
+
+
+def _files_among(settings: Iterable[Sequence[str | None]]) -> list[Path]:
+    """The values of these pairs of a name and a value that are files."""
+    values = map(os.path.expanduser, [value for _, value in settings if value])
+    return list(map(Path, filter(os.path.isfile, values)))
 
 
 def _name_and_file(text: str) -> tuple[str, str | None]:

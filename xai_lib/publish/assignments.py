@@ -3,8 +3,6 @@
 import hashlib
 import re
 import tempfile
-import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,10 +17,9 @@ from xai_lib.publish.chapters import Chapter, tags, values_in
 from xai_lib.publish.execute import execute, records
 from xai_lib.publish.keys import Key
 from xai_lib.publish.lab import without_solutions
+from xai_lib.publish.roster import comparable
 from xai_lib.storage import write_whole
-from xai_lib.tables.files import column_named, read_table
 
-MOST_STUDENTS = 2_000
 SHEETS = {
     "explain": "assignment.py",
     "tree": "assignment_tree.py",
@@ -31,29 +28,8 @@ SHEETS = {
 }
 
 
-def read_roster(path: Path, column: str | None = None) -> list[str]:
-    """A `column` of a table, or without one, each line of a text file."""
-    if column:
-        table = read_table(path, column, text=[column])
-        names = table[column_named(column, table)].dropna().tolist()
-    elif path.suffix.lower() not in (".txt", ""):
-        raise ValueError(f"{path} looks like a table. Name its column of students with --column.")
-    else:
-        try:
-            names = path.read_text(encoding="utf-8-sig").splitlines()
-        except UnicodeDecodeError:
-            raise ValueError(f"{path} is not UTF-8 text. Save it as that.") from None
-    students = [" ".join(name.split()) for name in names if name.strip()]
-    if not 0 < len(students) <= MOST_STUDENTS:
-        raise ValueError(f"{path} lists {len(students):,} students, not 1 to {MOST_STUDENTS:,}.")
-    counts = Counter(map(_same_person, students))
-    if twice := [name for name in students if counts[_same_person(name)] > 1]:
-        raise ValueError(f"{path} lists {twice[0]!r} twice. Add something that tells them apart.")
-    return students
-
-
 def seed_for(student: str, course: str) -> int:
-    digest = hashlib.sha256(f"{course}\n{_same_person(student)}".encode()).digest()
+    digest = hashlib.sha256(f"{course}\n{comparable(student)}".encode()).digest()
     return int.from_bytes(digest[:4])
 
 
@@ -71,7 +47,7 @@ def make_assignments(
     with tempfile.TemporaryDirectory(dir=out.parent) as folder:
         draft = Path(folder) / "draft"
         for student, key in zip(tqdm(students, unit="student"), keys, strict=True):
-            words = re.findall(r"\w+", _same_person(student))
+            words = re.findall(r"\w+", comparable(student))
             name = f"{'-'.join(words)[:50]}-{seed_for(student, course):08x}.ipynb".lstrip("-")
             write_whole(draft / "keys" / name, nbformat.writes(key))
             write_whole(draft / "students" / name, nbformat.writes(for_student(key)))
@@ -102,7 +78,3 @@ def for_student(key: NotebookNode) -> NotebookNode:
     sheet = nbformat.from_dict(key)
     sheet.cells = [cell for cell in sheet.cells if "key" not in tags(cell)]
     return without_solutions(sheet)
-
-
-def _same_person(name: str) -> str:
-    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()

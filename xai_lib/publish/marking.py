@@ -1,23 +1,23 @@
 """Marks for a folder of submissions. They come from the keys, and from nothing in a submission."""
 
-import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import nbformat
 from joblib import Parallel, delayed
-from nbformat import NotebookNode
 from tqdm import tqdm
 
 from xai_lib.publish.answers import brief, call_in_words, matches
 from xai_lib.publish.assignments import read_key
+from xai_lib.publish.handed_in import Register, Submission, is_hidden
 from xai_lib.publish.keys import Key, Question
+from xai_lib.publish.roster import comparable
 from xai_lib.publish.submissions import Outcome, Step, run_submission
 
-MOST_BYTES, MOST_CELLS = 50_000_000, 1_000
+NOTHING_HANDED_IN = "Nothing was handed in."
 
 
 class Mark(NamedTuple):
@@ -35,9 +35,9 @@ class Marked:
     file: str = ""
     marks: list[Mark] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    failed_cells: list[tuple[str, str]] = field(
-        default_factory=list
-    )  # the code, and what went wrong
+    failed_cells: list[tuple[str, str]] = field(default_factory=list)  # the code, and its error
+    doubts: list[str] = field(default_factory=list)  # for the lecturer alone: they name others
+    code: Sequence[str] = ()
 
     @property
     def total(self) -> int:
@@ -48,54 +48,111 @@ class Marked:
         return sum(mark.out_of for mark in self.marks if mark.given is not None)
 
 
-def mark_all(
-    submissions: Path, keys_folder: Path, seconds: float, jobs: int | None
-) -> list[Marked]:
-    keys = {path.stem: read_key(path) for path in _notebooks_in(keys_folder)}
+def key_files(folder: Path) -> list[Path]:
+    found = sorted(folder.rglob("*.ipynb"))
+    return [path for path in found if not is_hidden(path.relative_to(folder))]
+
+
+def read_keys(folder: Path) -> dict[str, Key]:
+    keys = {path.stem: read_key(path) for path in key_files(folder)}
+    if not keys:
+        raise ValueError(f"{folder} is not a folder with keys in it.")
     if len({tuple((q.name, q.marks) for q in key.questions) for key in keys.values()}) > 1:
-        raise ValueError(f"{keys_folder} does not hold the keys of just one assignment.")
-    handed_in: dict[str, list[Path]] = {name: [] for name in keys}
-    for path in _notebooks_in(submissions):
-        if owner := _owner(path, keys):
-            handed_in[owner].append(path)
+        raise ValueError(f"{folder} does not hold the keys of just one assignment.")
+    student, n_keys = Counter(comparable(key.student) for key in keys.values()).most_common(1)[0]
+    if n_keys > 1:
+        raise ValueError(f"{folder} holds {n_keys} keys for {student}. Keep one.")
+    return keys
+
+
+def mark_all(
+    submissions: Sequence[Submission], keys: Mapping[str, Key], seconds: float, jobs: int | None
+) -> list[Marked]:
+    register = Register(keys)
+    undisputed: dict[str, list[Submission]] = {name: [] for name in keys}
+    disputed = []
+    for submission in submissions:
+        claimants = register.claimants(submission)
+        if len(claimants) == 1:
+            undisputed[claimants[0]].append(submission)
+        elif claimants and not submission.fault:
+            disputed.append((submission, claimants))
         else:
-            warnings.warn(f"{path} is not marked: no key has its name or its seed.", stacklevel=2)
+            cause = submission.fault or "No key has its name or its seed."
+            warnings.warn(f"{submission.path} is not marked. {cause}", stacklevel=2)
     parallel = Parallel(jobs or -1, prefer="threads", return_as="generator")
-    marked = parallel(delayed(mark)(name, keys[name], handed_in[name], seconds) for name in keys)
-    return list(tqdm(marked, total=len(keys), unit="student"))
+    marking = parallel(delayed(_mark_student)(n, undisputed[n], register, seconds) for n in keys)
+    marked = {work.name: work for work in tqdm(marking, total=len(keys), unit="student")}
+    trials = parallel(delayed(mark)(names[0], keys[names[0]], s, seconds) for s, names in disputed)
+    for trial, (submission, claimants) in zip(trials, disputed, strict=True):
+        _report_dispute(submission, trial, [marked[name] for name in claimants])
+    return list(marked.values())
 
 
-def mark(name: str, key: Key, paths: list[Path], seconds: float) -> Marked:
-    work, cells = Marked(name, key), []
-    # A file of the student's own name, or else the latest.
-    paths = sorted(paths, key=lambda own: (name not in own.stem.casefold(), -own.stat().st_mtime))
-    if len(paths) > 1:
-        work.notes.append(f"Not marked: {', '.join(path.name for path in paths[1:])}.")
-    try:
-        if not paths:
-            raise ValueError("Nothing was handed in.")
-        work.file, cells = paths[0].name, _cells_of(paths[0])
-    except ValueError as error:
-        work.notes.append(str(error))
-    if _seed_in(cells) not in (None, key.seed):
-        work.notes.append("The notebook has another seed than this student's.")
+def mark(name: str, key: Key, submission: Submission | None, seconds: float) -> Marked:
+    work = Marked(name, key)
+    if submission is None:
+        work.notes.append(NOTHING_HANDED_IN)
+    else:
+        work.file = submission.path.name
+        work.code = submission.code
+        if submission.fault:
+            work.notes.append(submission.fault)
+        if submission.seed not in (None, key.seed):
+            work.notes.append("The notebook has another seed than this student's.")
 
-    code = [cell.source for cell in cells if cell.cell_type == "code"]
     probes = [probe for question in key.questions for probe in _probes(question)]
-    outcomes = run_submission(code, probes, seconds) if code else [{}] * len(probes)
-    failed = zip(code, outcomes, strict=False)
-    work.failed_cells = [(cell, str(own["error"])) for cell, own in failed if "error" in own]
+    outcomes = run_submission(work.code, probes, seconds) if work.code else [{}] * len(probes)
+    ran = zip(work.code, outcomes, strict=False)
+    work.failed_cells = [(cell, str(end["error"])) for cell, end in ran if "error" in end]
     if work.failed_cells:
         work.notes.append(f"Cells that failed: {len(work.failed_cells)}.")
-    answers = iter(outcomes[len(code) :])
+    answers = iter(outcomes[len(work.code) :])
     work.marks = [_mark_of(question, answers) for question in key.questions]
     return work
+
+
+def _mark_student(
+    name: str, submissions: Sequence[Submission], register: Register, seconds: float
+) -> Marked:
+    """One file counts. If several people sent one with this seed, its owner gets the best."""
+    key = register.keys[name]
+    in_order = sorted(submissions, key=lambda file: register.precedence(name, file))
+    if not in_order:
+        return mark(name, key, None, seconds)
+    foremost = {file.sender: file for file in in_order if not file.fault}
+    marked = {file: mark(name, key, file, seconds) for file in foremost.values() or in_order[-1:]}
+    chosen = max(marked, key=lambda file: (marked[file].total, in_order.index(file)))
+    work = marked[chosen]
+    if len(marked) > 1:
+        totals = ", ".join(f"{file.label} earns {marked[file].total}" for file in marked)
+        work.doubts.append(f"For you to decide: several people sent this sheet. {totals}.")
+    # A printout or a system's side file is not worth a word, but a damaged notebook is.
+    others = [file for file in in_order if file not in marked]
+    others = [file for file in others if not file.fault or file.path.suffix.lower() == ".ipynb"]
+    if others:
+        labels = ", ".join(file.label for file in others)
+        work.doubts.append(f"Marked {chosen.label}, and not {labels}.")
+    return work
+
+
+def _report_dispute(submission: Submission, trial: Marked, claimants: Sequence[Marked]) -> None:
+    """`trial` is what the file would earn for the first of the claimants."""
+    students = " and ".join(work.key.student for work in claimants)
+    marks = " + ".join(str(mark.given) for mark in trial.marks if mark.given is not None)
+    for work in claimants:
+        work.doubts.append(
+            f"For you to decide: {submission.label} points to {students}, and counts for nobody. "
+            f"By the key of {trial.key.student} it earns {marks} = {trial.total}."
+        )
+        if not work.file:
+            work.notes = ["No notebook was found that is this student's alone."]
 
 
 def _probes(question: Question) -> list[Step]:
     if question.inputs is None:
         return [{"name": question.name}] if question.name else []
-    return [{"name": question.name, "inputs": own} for own in question.inputs]
+    return [{"name": question.name, "inputs": inputs} for inputs in question.inputs]
 
 
 def _mark_of(question: Question, answers: Iterator[Outcome]) -> Mark:
@@ -116,47 +173,3 @@ def _mark_of(question: Question, answers: Iterator[Outcome]) -> Mark:
             faults.append(f"{what} is {brief(answer)}, and should be {brief(right)}.")
     given = question.marks * (len(probes) - len(faults)) // len(probes)
     return Mark(given, question.marks, f"{faults[0]} {question.hint}" if faults else "Right.")
-
-
-def _notebooks_in(folder: Path) -> list[Path]:
-    """Course sites often give each student a folder. Hidden ones hold checkpoints."""
-    found = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if ".ipynb" in path.name.lower()
-        and path.is_file()
-        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    ]
-    if not found:
-        raise ValueError(f"{folder} is not a folder with notebooks in it.")
-    return found
-
-
-def _owner(path: Path, keys: Mapping[str, Key]) -> str | None:
-    """By the seed that ends a sheet's file name, or if it was renamed, by the seed inside it."""
-    seeds = {key.seed: name for name, key in keys.items()}
-    if named := [name for seed, name in seeds.items() if f"{seed:08x}" in path.name.lower()]:
-        return named[0]
-    try:
-        return seeds.get(_seed_in(_cells_of(path)) or -1)
-    except ValueError:
-        return None
-
-
-def _seed_in(cells: list[Any]) -> int | None:
-    found = (re.search(r"^seed = (\d{1,12})$", cell.source, re.MULTILINE) for cell in cells)
-    return next((int(own[1]) for own in found if own), None)
-
-
-def _cells_of(path: Path) -> list[NotebookNode]:
-    if path.stat().st_size > MOST_BYTES:
-        raise ValueError(f"The notebook is over {MOST_BYTES / 1e6:g} MB. Clear its outputs.")
-    try:
-        cells = nbformat.reader.reads(path.read_text("utf-8-sig")).cells
-        if not all(isinstance(c.source, str) and c.cell_type for c in cells):
-            raise TypeError
-    except Exception:  # nbformat raises whatever a damaged file leads it into
-        raise ValueError("The file is damaged, or is not a notebook.") from None
-    if len(cells) > MOST_CELLS:
-        raise ValueError(f"The notebook has over {MOST_CELLS:,} cells.")
-    return list(cells)
