@@ -9,6 +9,7 @@ import pandas as pd
 DAY, HOUR, MINUTE = 86_400, 3_600, 60
 LEAST_NUMBERS, MOST_NUMBERS = 100, 1_000  # that stand for a column's private values
 LONGEST_SCALE = 1_000  # steps
+OFF_CENTRE = 0.4713  # the very middle of a stretch is often a value, however finely it is rounded
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ class Rounding:
     def roundest(self, starts: np.ndarray, ends: np.ndarray, step: float = 0) -> np.ndarray:
         """In each stretch, the roundest multiple of `step` that is not private, or else NaN."""
         found = np.full(len(starts), np.nan)
-        middles = starts / 2 + ends / 2
+        middles = starts + OFF_CENTRE * (ends - starts)
         # Within rounding error of a private value, a number is that value.
         has_room = ends - starts > 1e-12 * np.abs(middles)
         for candidates in self._ever_finer(middles, ends, step):
@@ -101,7 +102,7 @@ class Rounding:
             yield from (np.round(numbers / unit) * unit for unit in units)
         elif len(numbers):
             sizes = np.log10(np.maximum(np.abs(numbers), np.abs(ends)).clip(1e-280))
-            finest = 0 if step else 15 - int(sizes.min())
+            finest = 0 if step else 13 - int(sizes.min())
             for decimals in range(-int(sizes.max()) - 1, finest + 1):
                 yield numbers.round(decimals)
 
