@@ -8,13 +8,13 @@ book: .venv/compiled
 	$(BIN)/xai-book build
 
 quick: .venv/compiled
-	$(PYTEST) -m "not slow and not heavy and not floors" --ignore tests/publish
+	$(PYTEST) -m "not slow and not heavy and not floors" --ignore tests/build --ignore tests/classroom
 
 test: .venv/compiled
 	$(PYTEST)
 
 test-all: book test test-floors .venv-heavy/installed
-	KERAS_BACKEND=jax .venv-heavy/bin/python -m pytest -m heavy tests/networks tests/tables tests/publish
+	KERAS_BACKEND=jax .venv-heavy/bin/python -m pytest -m heavy tests/models tests/cards tests/build
 
 # Installs the wheel beside old packages and a model made with them, and tests it there.
 test-floors:
@@ -22,8 +22,8 @@ test-floors:
 	.venv-floors/bin/python -m pip install --quiet --requirement tests/requirements-floors.txt
 	.venv-floors/bin/python -m pytest -m floors tests/test_floors.py
 	.venv-floors/bin/python -m pytest --numprocesses auto -m "not slow and not heavy and not floors" \
-		tests/cli tests/trees tests/test_saved.py tests/test_column_types.py \
-		tests/tables/test_files.py tests/tables/test_card.py tests/surrogate/test_ordinary_tables.py
+		tests/cli tests/trees tests/papers/test_id3.py tests/papers/test_assistant.py tests/test_saved.py tests/test_column_types.py \
+		tests/files/test_reading.py tests/cards/test_card.py tests/surrogate/test_ordinary_tables.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -17,6 +17,7 @@ dependencies:
   - jupyter-book>=1.0.4,<2
   - jupyterlab>=4.3
   - jupytext>=1.17
+  - lazy-loader>=0.4
   - liac-arff>=2.5
   - matplotlib-base>=3.8
   - narwhals>=2

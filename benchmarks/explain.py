@@ -7,10 +7,10 @@ import pandas as pd
 from timing import best_seconds, peak_gigabytes
 
 import xai_lib as xai
+from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.studies import peers
-from xai_lib.studies.contest import Contest, cart, eclaire_contest, new_teacher
+from xai_lib.studies.trials import Contest, cart, eclaire_contest, new_teacher
 from xai_lib.studies.tuning import Entry
-from xai_lib.tables.bench_sets import load_bench_set
 
 
 def against_trustee() -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from timing import best_seconds
 
 import xai_lib as xai
-from xai_lib.studies.contest import eclaire_contest
+from xai_lib.studies.trials import eclaire_contest
 
 if __name__ == "__main__":
     contest = eclaire_contest(seed=0, epochs=50)

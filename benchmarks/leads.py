@@ -14,13 +14,13 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import xai_lib as xai
+from xai_book.sweep.runner import sweep
+from xai_lib.cards import priors
+from xai_lib.files.bench_sets import load_bench_set
+from xai_lib.files.paper_sets import Prepared
 from xai_lib.studies import bench, recorded
 from xai_lib.studies.cells import Cell
-from xai_lib.studies.contest import TEACHERS, Contest
-from xai_lib.studies.sweep import sweep
-from xai_lib.synthesis import priors
-from xai_lib.tables.bench_sets import load_bench_set
-from xai_lib.tables.paper_sets import Prepared
+from xai_lib.studies.trials import TEACHERS, Contest
 
 LEADS = [
     ("explain_rows", "cart"),

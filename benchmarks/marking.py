@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 import nbformat
 from timing import best_seconds
 
-from xai_lib.publish import assignments, marking
-from xai_lib.publish.chapters import tags
-from xai_lib.publish.execute import ONE_THREAD
-from xai_lib.publish.handed_in import Submission
+from xai_book.build.chapters import tags
+from xai_book.build.execute import ONE_THREAD
+from xai_book.classroom import assignments, marking
+from xai_book.classroom.handed_in import Submission
 
 for sheet in assignments.SHEETS:
     with TemporaryDirectory() as name:

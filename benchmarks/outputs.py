@@ -23,9 +23,9 @@ from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.class_weight import compute_sample_weight
 
 import xai_lib as xai
-from xai_lib.studies.contest import cart, new_teacher, one_hot
-from xai_lib.tables.bench_sets import load_bench_set
-from xai_lib.tables.paper_sets import Prepared
+from xai_lib.files.bench_sets import load_bench_set
+from xai_lib.files.paper_sets import Prepared
+from xai_lib.studies.trials import cart, new_teacher, one_hot
 
 LEAVES, RARE_SHARE, SEEDS = 16, 0.03, range(3)
 Scores = dict[str, float]

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 import xai_lib as xai
-from xai_lib.studies.contest import Contest
-from xai_lib.tables.bench_sets import load_bench_set
+from xai_lib.files.bench_sets import load_bench_set
+from xai_lib.studies.trials import Contest
 
 N_ROWS = 500
 # DiCE knows no links between columns, so education and its number stay fixed for both.

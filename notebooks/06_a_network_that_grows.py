@@ -30,12 +30,12 @@ import numpy as np
 import pandas as pd
 
 import xai_lib as xai
-from xai_lib.networks.growing import learn
+from xai_lib.papers.growing_network import learn
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, ledger, play, points, say, show_source, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import bypass, neurons
-from xai_lib.surrogate.intervals import half_width
+from xai_lib.surrogate.measuring.intervals import half_width
 
 # %% [markdown]
 # ## Four examples by hand

@@ -30,10 +30,10 @@ from sklearn.metrics import recall_score
 from sklearn.model_selection import ShuffleSplit
 
 import xai_lib as xai
+from xai_lib.papers.assistant import expected_error, post_prune
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, ledger, mean_and_spread, say, show_source, table
 from xai_lib.show import colours, plots
-from xai_lib.trees.assistant import expected_error, post_prune
 
 
 def unpruned(X, y, **settings):

@@ -27,8 +27,8 @@ from xai_lib.publish.page import figure, finding, ledger, points, say, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import bypass, neurons
 from xai_lib.studies.claims import Measurement
-from xai_lib.surrogate import measures
-from xai_lib.surrogate.intervals import half_width, ratio
+from xai_lib.surrogate.measuring import measures
+from xai_lib.surrogate.measuring.intervals import half_width, ratio
 
 # %% [markdown]
 # ## Two kinds of being right

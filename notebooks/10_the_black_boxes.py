@@ -31,13 +31,13 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import train_test_split
 
 import xai_lib as xai
-from xai_lib.networks.mlp import is_dead
+from xai_lib.files.paper_sets import LEAST_CLASS_SHARE, prepare
+from xai_lib.papers.kt_teacher import is_dead
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, ledger, mean_and_spread, say, show_source, table
 from xai_lib.show import colours, diagrams, plots
 from xai_lib.studies import paper_tables, recorded
 from xai_lib.studies.paper_tables import TITLES, printed
-from xai_lib.tables.paper_sets import LEAST_CLASS_SHARE, prepare
 
 # %%
 figure(

@@ -33,13 +33,13 @@ import numpy as np
 import pandas as pd
 
 import xai_lib as xai
+from xai_lib.papers import kt_gan_networks as gan_networks
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, say, show_source, table
 from xai_lib.show import diagrams, plots
 from xai_lib.studies import recorded, toy
-from xai_lib.studies.shared import shared_experiment
+from xai_lib.studies.teacher_cache import shared_experiment
 from xai_lib.studies.transfer import paper_tree
-from xai_lib.synthesis import gan_networks
 
 # %%
 figure(

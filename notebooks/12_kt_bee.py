@@ -33,13 +33,13 @@ import numpy as np
 import pandas as pd
 
 import xai_lib as xai
+from xai_lib.papers.kt_bee import MISMATCH_LOSS, Hive
+from xai_lib.papers.kt_bee_repair import repaired_values
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, play, say, table
 from xai_lib.show import colours, diagrams, plots
 from xai_lib.studies import toy
-from xai_lib.studies.shared import shared_experiment
-from xai_lib.synthesis.bee import MISMATCH_LOSS, Hive
-from xai_lib.synthesis.repair import repaired_values
+from xai_lib.studies.teacher_cache import shared_experiment
 
 # %%
 figure(

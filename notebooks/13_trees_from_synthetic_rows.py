@@ -37,7 +37,7 @@ from xai_lib.publish.page import (
 from xai_lib.show import colours, plots
 from xai_lib.studies import paper_tables, recorded
 from xai_lib.studies.paper_tables import METHOD_TITLES, TITLES, printed, table_4_cell
-from xai_lib.studies.shared import shared_experiment
+from xai_lib.studies.teacher_cache import shared_experiment
 from xai_lib.studies.transfer import cross_validate_tree, paper_tree
 
 # %% [markdown]

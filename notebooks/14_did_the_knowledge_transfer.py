@@ -34,7 +34,7 @@ from xai_lib.publish.page import (
     table,
 )
 from xai_lib.show import colours, plots
-from xai_lib.studies import recorded, toy
+from xai_lib.studies import importance, recorded, toy
 from xai_lib.studies.claims import Measurement
 from xai_lib.studies.paper_tables import (
     METHOD_TITLES,
@@ -45,14 +45,14 @@ from xai_lib.studies.paper_tables import (
     pooled,
     printed,
 )
-from xai_lib.studies.shared import shared_experiment
+from xai_lib.studies.teacher_cache import shared_experiment
 from xai_lib.studies.transfer import (
     ROWS_FOR_RANKINGS,
     SYNTHESISERS,
     cross_validate_tree,
     paper_tree,
 )
-from xai_lib.surrogate import importance, measures
+from xai_lib.surrogate.measuring import measures
 
 # %% [markdown]
 # ## Do the rows look real?

@@ -34,14 +34,15 @@ import pandas as pd
 from scipy.stats import norm
 
 import xai_lib as xai
+from xai_lib.cards import copulas, priors
+from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, points, show_source, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import bench, recorded
-from xai_lib.studies.contest import TEACHERS, Contest
-from xai_lib.surrogate.measures import distribution_distances
-from xai_lib.synthesis import copies, copulas, priors
-from xai_lib.tables.bench_sets import load_bench_set
+from xai_lib.studies.trials import TEACHERS, Contest
+from xai_lib.surrogate.asking import copies
+from xai_lib.surrogate.measuring.measures import distribution_distances
 
 # %% [markdown]
 # ## The box is nearly empty

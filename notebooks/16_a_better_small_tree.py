@@ -39,8 +39,8 @@ import xai_lib as xai
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, play, points, say, table
 from xai_lib.show import colours, plots
-from xai_lib.studies.contest import cart, eclaire_contest
-from xai_lib.synthesis import copies
+from xai_lib.studies.trials import cart, eclaire_contest
+from xai_lib.surrogate.asking import copies
 from xai_lib.trees import search
 from xai_lib.trees.pruning import best_pruning
 

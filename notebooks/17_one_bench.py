@@ -20,14 +20,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
+from xai_lib.files.bench_sets import BENCH_SETS, load_bench_set
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, in_words, mean_and_spread, points, say, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import bench, recorded, tuning
 from xai_lib.studies.cells import Cell
-from xai_lib.studies.contest import TEACHERS
-from xai_lib.surrogate.intervals import half_width
-from xai_lib.tables.bench_sets import BENCH_SETS, load_bench_set
+from xai_lib.studies.trials import TEACHERS
+from xai_lib.surrogate.measuring.intervals import half_width
 
 # %% [markdown]
 # ## The rules

@@ -35,7 +35,7 @@ import xai_lib as xai
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import finding, table
 from xai_lib.studies import lending
-from xai_lib.surrogate.intervals import interval
+from xai_lib.surrogate.measuring.intervals import interval
 
 # %% [markdown]
 # ## Two files

@@ -29,12 +29,12 @@ import shap
 from sklearn.linear_model import Ridge
 
 import xai_lib as xai
+from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, points, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import lending
-from xai_lib.studies.contest import Contest
-from xai_lib.tables.bench_sets import load_bench_set
+from xai_lib.studies.trials import Contest
 
 # %% [markdown]
 # Our black box is the network on MAGIC again. Both methods explain a number, so we take its

@@ -39,7 +39,7 @@ import xai_lib as xai
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, say, table
 from xai_lib.show import colours
-from xai_lib.studies.contest import cart, new_teacher
+from xai_lib.studies.trials import cart, new_teacher
 
 seeds = range(seed, seed + n_teachers)
 

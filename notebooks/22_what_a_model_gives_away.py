@@ -34,16 +34,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
 import xai_lib as xai
+from xai_lib.cards import cones, copulas, priors
+from xai_lib.files.bench_sets import BENCH_SETS, load_bench_set
+from xai_lib.models.fitted import reconstruction
+from xai_lib.models.fitted.facts import beta_quantiles
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, points, say, table
 from xai_lib.show import plots
 from xai_lib.studies import recorded
-from xai_lib.studies.contest import Contest, cart
-from xai_lib.surrogate.queries import class_weights
-from xai_lib.synthesis import cones, copulas, priors
-from xai_lib.tables.bench_sets import BENCH_SETS, load_bench_set
-from xai_lib.tables.fitted import reconstruction
-from xai_lib.tables.fitted.facts import beta_quantiles
+from xai_lib.studies.trials import Contest, cart
+from xai_lib.surrogate.asking.queries import class_weights
 
 warnings.simplefilter("ignore", ConvergenceWarning)
 rng = np.random.default_rng(seed)

@@ -34,7 +34,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from xai_lib.extraction.distillation import distil, soften
+from xai_lib.papers.distillation import distil, soften
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, points, show_source, table
 from xai_lib.show import colours, plots

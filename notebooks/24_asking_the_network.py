@@ -34,9 +34,9 @@ import xai_lib as xai
 from xai_lib.publish.exercises import case, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, points, table
 from xai_lib.show import colours, plots
-from xai_lib.studies.contest import Contest, cart, one_hot
+from xai_lib.studies.trials import Contest, cart, one_hot
 from xai_lib.studies.tuning import size_of
-from xai_lib.surrogate.intervals import half_width
+from xai_lib.surrogate.measuring.intervals import half_width
 
 rng = np.random.default_rng(seed)
 

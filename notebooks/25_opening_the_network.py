@@ -33,13 +33,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import xai_lib as xai
-from xai_lib.extraction.layers import hidden_layers
+from xai_lib.papers.hidden_layers import hidden_layers
 from xai_lib.publish.exercises import case, check_function, quiz
 from xai_lib.publish.page import figure, finding, ledger, mean_and_spread, say, table
 from xai_lib.show import colours, diagrams, plots
 from xai_lib.studies import recorded
 from xai_lib.studies.claims import read_claims
-from xai_lib.studies.contest import Contest, cart
+from xai_lib.studies.trials import Contest, cart
 from xai_lib.studies.tuning import size_of
 from xai_lib.trees.rules import leaf_rules
 

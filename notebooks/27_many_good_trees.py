@@ -30,11 +30,11 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
+from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.publish.exercises import case, check_function, quiz
 from xai_lib.publish.page import figure, finding, in_words, mean_and_spread, points, table
 from xai_lib.show import colours, plots
-from xai_lib.studies.contest import Contest
-from xai_lib.tables.bench_sets import load_bench_set
+from xai_lib.studies.trials import Contest
 
 # %% [markdown]
 # ## A problem small enough to solve

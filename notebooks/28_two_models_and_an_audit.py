@@ -35,7 +35,7 @@ import xai_lib as xai
 from xai_lib.publish.exercises import case, check_function, quiz
 from xai_lib.publish.page import figure, finding, points, say, table
 from xai_lib.studies import lending
-from xai_lib.studies.contest import one_hot
+from xai_lib.studies.trials import one_hot
 
 warnings.simplefilter("ignore", UserWarning)  # each result and its report show their own
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+pytest_plugins = ["tests.scratch"]
 LEGIBILITY = (Path(__file__).parent / "legibility.js").read_text("utf-8")
 
 
@@ -116,7 +117,7 @@ def decide_loan(X):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    from xai_lib.publish.printing import find_chromium
+    from xai_book.build.printing import find_chromium
 
     if not (program := find_chromium()):
         skip_or_fail("Chromium is not installed, so pages were not tested in a browser.")

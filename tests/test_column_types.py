@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import xai_lib as xai
-from xai_lib.cli import main
+from xai_book.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 N, QUICK = 240, {"max_leaves": 3, "max_queries": 1500}

@@ -101,14 +101,14 @@ def signatures():
 
 
 def commands():
-    from xai_lib.cli import make_parser
+    from xai_book.cli import make_parser
 
     parsers = make_parser()._subparsers._group_actions[0].choices
     return {name: sorted(parser._option_string_actions) for name, parser in parsers.items()}
 
 
 def chapters():
-    from xai_lib.publish.chapters import all_chapters
+    from xai_book.build.chapters import all_chapters
 
     return {chapter.name: list(chapter.defaults) for chapter in all_chapters()}
 
@@ -119,7 +119,7 @@ def write(name, entries):
 
 
 if __name__ == "__main__":
-    from xai_lib.publish.site import current_ledger
+    from xai_book.build.site import current_ledger
 
     write("trees", {name: behaviour(tree, X) for name, tree, X in trees()})
     write("signatures", signatures())

@@ -9,7 +9,7 @@ import pytest
 
 import xai_lib as xai
 from tests.conftest import faults_on_paper, illegible
-from xai_lib.publish.slides import Slide
+from xai_book.classroom.slides import Slide
 from xai_lib.show.inline import assets, tree_html
 from xai_lib.show.markup import render
 

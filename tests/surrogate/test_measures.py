@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from xai_lib.surrogate import importance, measures
+from xai_lib.studies import importance
+from xai_lib.surrogate.measuring import measures
 
 X = pd.DataFrame({"x": [1, 2, 3, 4]})
 

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import xai_lib as xai
 from tests.surrogate.test_explain import QUICK, by_printed_rules, uniform
-from xai_lib.surrogate import intervals
+from xai_lib.surrogate.measuring import intervals
 
 SOURCES = {
     "rows": lambda X: X,

@@ -20,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
 import xai_lib as xai
-from xai_lib.cli import main
+from xai_book.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 QUICK = {"max_leaves": 6, "max_queries": 9_000}
@@ -331,7 +331,7 @@ def test_no_command_overwrites_what_it_reads(command, tmp_path):
         (tmp_path / name).write_text(text)
     (tmp_path / "link.sql").symlink_to("table.csv")
     done = subprocess.run(
-        [sys.executable, "-m", "xai_lib", *command.split()],
+        [sys.executable, "-m", "xai_book", *command.split()],
         cwd=tmp_path,
         capture_output=True,
         text=True,

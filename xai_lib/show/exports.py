@@ -52,7 +52,7 @@ def to_sql(tree: Tree, table: str, database: str | None) -> str:
 
 def to_python(tree: Tree) -> str:
     python, labels = Python(tree.schema), [plain(label) for label in tree.classes]
-    asked = [tree.schema.features[j] for j in tree._columns_asked]
+    asked = [tree.schema.features[j] for j in tree.columns_asked]
     lines = ["x = {", *(f"    {f.name!r}: {_reader(f)}(row[{f.name!r}])," for f in asked), "}"]
     if _shares_rows(tree):
         sums = (f"    ({' + '.join(terms)})," for terms in _weighted_sums(tree, python))

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from xai_lib.trees.phrases import amount_in_words, share_in_words
+from xai_lib.phrases import amount_in_words, share_in_words
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "web"),

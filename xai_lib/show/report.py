@@ -12,8 +12,8 @@ from xai_lib.show import colours, plots, verdict
 from xai_lib.show.inline import assets, framed
 from xai_lib.show.markup import part, render
 from xai_lib.show.tree_html import tree_html
-from xai_lib.surrogate.queries import Asked
-from xai_lib.surrogate.why import distances, in_words
+from xai_lib.surrogate.asking.queries import Asked
+from xai_lib.surrogate.why.advice import distances, in_words
 from xai_lib.trees import tests
 from xai_lib.trees.quantities import feature_of
 from xai_lib.trees.rules import also_admitted, leaf_rules
@@ -45,7 +45,7 @@ def report(result: "Explanation", judges: Asked | None, n_examples: int, title: 
         schema=tree.schema,
         picture=tree_html(tree, _remarks(tree, rules)),
         assets=assets(),
-        inputs=tree._columns_asked,
+        inputs=tree.columns_asked,
         rules=zip(leaf_rules(tree.root), rules.itertuples(), strict=True),
         also_admitted=also_admitted,
         stability=result._stability,

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from xai_lib.phrases import rows_in_words
 from xai_lib.trees import wording
 from xai_lib.trees.conditions import Among, Condition
 from xai_lib.trees.node import Node
-from xai_lib.trees.phrases import rows_in_words
 from xai_lib.trees.quantities import columns_of, feature_of
 from xai_lib.trees.tree import Tree
 
@@ -41,7 +41,7 @@ def notes(tree: Tree, cards: list[Card]) -> Iterator[str]:
     if any(card.node.is_null for card in cards):
         yield "Dashed: a NULL leaf, which no training row reached. Naive Bayes decides it."
     if any(card.takes_missing for card in cards):
-        pooled = any(tree.schema.features[j].pooled for j in tree._columns_asked)
+        pooled = any(tree.schema.features[j].pooled for j in tree.columns_asked)
         yield f"○ marks the branch that a {'rare or ' * pooled}missing value takes."
 
 

@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
+from xai_lib.phrases import share_in_words
 from xai_lib.show.colours import class_colour
 from xai_lib.trees.node import Node
-from xai_lib.trees.phrases import share_in_words
 from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
-from xai_lib.surrogate.fidelity import NAME_A_FOCUS, Fidelity
+from xai_lib.phrases import share_in_words, some_of
+from xai_lib.surrogate.measuring.fidelity import NAME_A_FOCUS, Fidelity
 from xai_lib.surrogate.remarks import EVALUATE, LOWER_MIN_COUNT
-from xai_lib.tables.cautions import some_of
-from xai_lib.trees.phrases import share_in_words
 
 if TYPE_CHECKING:
     from xai_lib.surrogate.explanation import Explanation

@@ -13,27 +13,21 @@ from typing import Any
 import numpy as np
 
 from xai_lib.arguments import require_choice
-from xai_lib.extraction import couplings, decompositional
-from xai_lib.extraction.ann_dt import ann_dt
-from xai_lib.extraction.trepan import trepan
-from xai_lib.networks.teacher import Teacher
+from xai_lib.cards import priors
+from xai_lib.cards.card import DataCard
+from xai_lib.files.paper_sets import Prepared
+from xai_lib.models.teacher import Teacher
+from xai_lib.papers import deepred as decompositional
+from xai_lib.papers import network_to_tree as couplings
+from xai_lib.papers.ann_dt import ann_dt
+from xai_lib.papers.kt_bee import kt_bee
+from xai_lib.papers.kt_gan import kt_gan
+from xai_lib.papers.trepan import trepan
 from xai_lib.studies import eclaire, peers, rivals, tuning
 from xai_lib.studies.cells import Cell, current_name
-from xai_lib.studies.contest import (
-    TEACHERS,
-    TO_CONVERGENCE,
-    TRAINING,
-    Contest,
-    cart,
-    held_out_share,
-)
+from xai_lib.studies.trials import TEACHERS, TO_CONVERGENCE, TRAINING, Contest, cart, held_out_share
+from xai_lib.surrogate.asking.queries import class_weights
 from xai_lib.surrogate.explaining import explain
-from xai_lib.surrogate.queries import class_weights
-from xai_lib.synthesis import priors
-from xai_lib.synthesis.bee import kt_bee
-from xai_lib.synthesis.gan import kt_gan
-from xai_lib.tables.card import DataCard
-from xai_lib.tables.paper_sets import Prepared
 
 MAX_LEAVES = 16
 SEEDS = (0, 1, 2)

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.datasets import load_breast_cancer
 
 from xai_lib.arguments import require_choice
-from xai_lib.tables.datasets import load_dataset
+from xai_lib.files.datasets import load_dataset
 
 N_PATIENTS = 112
 SUBSTITUTES = {

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from xai_lib.locations import DATA
-from xai_lib.surrogate.intervals import half_width
+from xai_lib.surrogate.measuring.intervals import half_width
 
 SOURCES: dict[str, str] = tomllib.loads((DATA / "claims" / "sources.toml").read_text("utf-8"))
 KINDS = {

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from xai_lib.extraction.decompositional import eclaire
-from xai_lib.studies.contest import Contest, cart
+from xai_lib.papers.deepred import eclaire
+from xai_lib.studies.trials import Contest, cart
 
 SEEDS = range(5)
 TEACHERS = {"magic_whole": "eclaire_magic", "miniboone_whole": "eclaire_miniboone"}

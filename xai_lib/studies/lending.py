@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from skops import io
 
-from xai_lib.studies.contest import new_teacher
+from xai_lib.studies.trials import new_teacher
 
 DISTRICTS = {"A": ["Hill", "Lake", "Park"], "B": ["Dock", "Mill"]}  # where each group mostly lives
 JOBS = {"employed": 0.6, "self-employed": 0.2, "student": 0.08, "retired": 0.12}

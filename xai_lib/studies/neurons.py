@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from xai_lib.extraction import couplings
+from xai_lib.cards.card import DataCard
 from xai_lib.locations import DATA
-from xai_lib.networks.growing import GrowingNetworkClassifier
+from xai_lib.papers import network_to_tree as couplings
+from xai_lib.papers.growing_network import GrowingNetworkClassifier
 from xai_lib.studies.bypass import PAPER_CLASSES, draw_patients
-from xai_lib.tables.card import DataCard
 from xai_lib.trees.tree import Tree
 
 N_TRAINING = 80

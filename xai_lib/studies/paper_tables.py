@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from xai_lib.files.paper_sets import PAPER_SETS
 from xai_lib.studies.claims import Measurement, read_claims
 from xai_lib.studies.recorded import how_to_run, stand_in
 from xai_lib.studies.transfer import SIZES
-from xai_lib.tables.paper_sets import PAPER_SETS
 
 TITLES = {name: entry.title for name, entry in PAPER_SETS.items()}
 METHOD_TITLES = {"kt_bee": "KT-Bee", "kt_gan": "KT-GAN", "uniform": "uniform"}

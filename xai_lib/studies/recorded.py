@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from xai_lib.files.paper_sets import PAPER_SETS
 from xai_lib.locations import DATA, files_in, own_sweep
 from xai_lib.studies import bench, eclaire
 from xai_lib.studies.cells import current_name
-from xai_lib.studies.contest import TEACHERS
 from xai_lib.studies.records import load_record
+from xai_lib.studies.trials import TEACHERS
 from xai_lib.studies.tuning import MAX_QUERIES
-from xai_lib.tables.paper_sets import PAPER_SETS
 
 RECORDED, RECORDED_BENCH = DATA / "results" / "sweep", DATA / "results" / "bench"
 RECORDED_LEADS = DATA / "results" / "leads"

@@ -8,14 +8,14 @@ import numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
-from xai_lib.extraction.distillation import distil, soften
-from xai_lib.extraction.layers import TooManyRules
-from xai_lib.extraction.rule_set import RuleSet
-from xai_lib.networks.teacher import Teacher
-from xai_lib.studies.contest import cart
+from xai_lib.models.outputs import Output
+from xai_lib.models.teacher import Teacher
+from xai_lib.papers.distillation import distil, soften
+from xai_lib.papers.hidden_layers import TooManyRules
+from xai_lib.papers.rule_set import RuleSet
+from xai_lib.studies.trials import cart
 from xai_lib.studies.tuning import MAX_QUERIES, PAST_BUDGET, Entry, Numbered, Tries
-from xai_lib.surrogate import queries
-from xai_lib.surrogate.outputs import Output
+from xai_lib.surrogate.asking import queries
 from xai_lib.tables.individuals import individuals_of
 from xai_lib.trees.tree import Tree
 
@@ -47,7 +47,7 @@ def cart_queries(entry: Entry) -> Tries:
 
 
 def rows_of_explain(entry: Entry) -> queries.Queries:
-    teacher = Teacher(entry.teacher, max_queries=entry.max_queries)._speaking(entry.X)
+    teacher = Teacher(entry.teacher, max_queries=entry.max_queries).in_the_form_of(entry.X)
     wanted, rng = Output("auto", None, None), np.random.default_rng(entry.seed)
     weights = np.ones(len(entry.X))
     individuals = individuals_of(entry.X).numbers

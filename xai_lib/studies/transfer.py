@@ -15,15 +15,16 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from xai_lib.arguments import require_choice, require_count
-from xai_lib.networks.mlp import is_dead, paper_mlp, train_living_mlp
-from xai_lib.networks.teacher import Teacher
+from xai_lib.cards.card import DataCard
+from xai_lib.files.paper_sets import Prepared
+from xai_lib.models.teacher import Teacher
+from xai_lib.papers.kt_bee import kt_bee
+from xai_lib.papers.kt_gan import kt_gan
+from xai_lib.papers.kt_synthesis import Synthesis
+from xai_lib.papers.kt_teacher import is_dead, paper_mlp, train_living_mlp
+from xai_lib.studies import importance
 from xai_lib.studies.cells import PAPER_TEACHERS, Cell
-from xai_lib.surrogate import importance, measures
-from xai_lib.synthesis.bee import kt_bee
-from xai_lib.synthesis.by_class import Synthesis
-from xai_lib.synthesis.gan import kt_gan
-from xai_lib.tables.card import DataCard
-from xai_lib.tables.paper_sets import Prepared
+from xai_lib.surrogate.measuring import measures
 
 SHAP_ROWS = 200
 ROWS_FOR_RANKINGS = 1_000

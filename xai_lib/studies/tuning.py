@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from xai_lib.studies.contest import one_hot
+from xai_lib.studies.trials import one_hot
 from xai_lib.trees.quantities import columns_of
 from xai_lib.trees.tree import Tree
 

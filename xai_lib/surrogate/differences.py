@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.arguments import require_count
-from xai_lib.networks.teacher import Teacher, has_fractions
-from xai_lib.surrogate import explaining, gating, grouping, provenance, queries, truth
-from xai_lib.surrogate.columns import Usage, allowed_columns, could_tell
+from xai_lib.models.outputs import Output
+from xai_lib.models.teacher import Teacher, has_fractions
+from xai_lib.surrogate import explaining, provenance
+from xai_lib.surrogate.asking import grouping, queries
+from xai_lib.surrogate.asking.column_use import Usage, allowed_columns, could_tell
 from xai_lib.surrogate.explanation import Explanation
-from xai_lib.surrogate.outputs import Output
+from xai_lib.surrogate.fitting import gating
+from xai_lib.surrogate.measuring import truth
 from xai_lib.tables.frames import as_table, has_names
 from xai_lib.tables.gate import MIN_COUNT
 from xai_lib.tables.individuals import individuals_of
@@ -56,10 +59,10 @@ def compare(
     :returns: An `Explanation`, whose classes are "agree" and "disagree". For two regressors, its
         tree gives the new number less the old.
     """
-    teachers, table = [Teacher(model)._speaking(X) for model in (old, new)], as_table(X)
+    teachers, table = [Teacher(model).in_the_form_of(X) for model in (old, new)], as_table(X)
     said = [teacher.predict(table) for teacher in teachers]
     numeric = [
-        t._interface.is_regressor or has_fractions(own)
+        t.interface.is_regressor or has_fractions(own)
         for t, own in zip(teachers, said, strict=True)
     ]
     if numeric[0] != numeric[1]:
@@ -118,7 +121,7 @@ def errors(
     :returns: An `Explanation`, whose classes are "right" and "wrong". For a regressor, its tree
         gives the absolute error. Its `evaluate` needs `y`.
     """
-    teacher, rng = Teacher(model)._speaking(X), np.random.default_rng(random_state)
+    teacher, rng = Teacher(model).in_the_form_of(X), np.random.default_rng(random_state)
     table, named = as_table(X).reset_index(drop=True), has_names(X)
     labels = truth.true_answers(y, len(table))
     explaining.require_rows(len(table))

@@ -9,13 +9,16 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.arguments import require_choice, require_count, require_share
-from xai_lib.networks.teacher import Teacher
-from xai_lib.surrogate import gating, grouping, provenance, queries, remarks, truth, weights
-from xai_lib.surrogate.columns import allowed_columns
-from xai_lib.surrogate.copy_check import copies_mislead
+from xai_lib.cards.card import DataCard
+from xai_lib.models.outputs import Output
+from xai_lib.models.teacher import Teacher
+from xai_lib.surrogate import provenance, remarks
+from xai_lib.surrogate.asking import grouping, queries
+from xai_lib.surrogate.asking.column_use import allowed_columns
 from xai_lib.surrogate.explanation import Explanation
-from xai_lib.surrogate.outputs import Output
-from xai_lib.tables.card import DataCard
+from xai_lib.surrogate.fitting import gating, weights
+from xai_lib.surrogate.fitting.copy_check import copies_mislead
+from xai_lib.surrogate.measuring import truth
 from xai_lib.tables.cautions import cautions, refuse_width
 from xai_lib.tables.frames import as_table, has_names
 from xai_lib.tables.gate import MIN_COUNT, Gate
@@ -101,7 +104,7 @@ def explain(
     wanted = Output(output, focus, threshold)
     teacher, rng = Teacher(model, max_queries=max_queries), np.random.default_rng(random_state)
     if X_or_card is None:
-        X_or_card = DataCard.from_model(teacher._chain()[-1].model, random_state=rng)
+        X_or_card = DataCard.from_model(teacher.innermost_model, random_state=rng)
     if isinstance(X_or_card, DataCard):
         for name, given in {"sample_weight": sample_weight, "y": y, "groups": groups}.items():
             if given is not None:
@@ -109,9 +112,9 @@ def explain(
         known, labels = X_or_card, None
         individuals = Individuals(np.empty(0, int))
         refuse_width(len(schema := X_or_card.schema))
-        allowed = allowed_columns(schema._labels, features, exclude)
+        allowed = allowed_columns(schema.labels, features, exclude)
         notes = remarks.on_card(X_or_card)
-        asked = queries.from_card(teacher._speaking(schema), wanted, X_or_card, min_count, rng)
+        asked = queries.from_card(teacher.in_the_form_of(schema), wanted, X_or_card, min_count, rng)
     else:
         table, named = as_table(X_or_card).reset_index(drop=True), has_names(X_or_card)
         labels = None if y is None else truth.true_answers(y, len(table))
@@ -120,7 +123,7 @@ def explain(
         table, row_weights, numbers = _rows_for(teacher, table, named, sample_weight, groups)
         known, notes = table, cautions(table)
         asked = queries.around_rows(
-            teacher._speaking(X_or_card),
+            teacher.in_the_form_of(X_or_card),
             wanted,
             table,
             row_weights,
@@ -132,7 +135,7 @@ def explain(
         )
         notes += remarks.on_twins(asked, groups is None)
     notes += remarks.on_chance(teacher, asked)
-    spare, teacher.max_queries = teacher._budget, np.inf  # `evaluate` and `why` ask more
+    spare, teacher.max_queries = teacher.queries_left, np.inf  # `evaluate` and `why` ask more
     tree, gate = fit_tree(teacher, asked, allowed, limits, class_weight, rng)
     about = provenance_of(model, known, asked, y, random_state, individuals)
     notes += remarks.on_privacy(asked, allowed, about)
@@ -197,7 +200,7 @@ def fit_tree(
     root = gating.with_public_tests(root, gate, codes[own], asked.to_fit.individuals)
     root, gate = gating.naming_only_what_is_asked(recount(root, examples, own), gate)
     tree = Tree(root, gate.schema, classes)
-    shown = [gate.schema.names[j] for j in tree._columns_asked] + asked.names_of(asked.usage.seen)
+    shown = [gate.schema.names[j] for j in tree.columns_asked] + asked.names_of(asked.usage.seen)
     return replace(tree, schema=gating.by_name_alone(gate.schema, shown)), gate
 
 
@@ -253,7 +256,7 @@ def _rows_for(
         if isinstance(name, str):
             spare += columns_named(name, table, argument)
             given[argument] = table[spare[-1]]
-    table = table if teacher._interface.names or not spare else table.drop(columns=spare)
+    table = table if teacher.interface.names or not spare else table.drop(columns=spare)
     row_weights, numbers = weights.row_weights(given["sample_weight"], len(table)), None
     require_rows(int(np.count_nonzero(row_weights)))
     if groups is not None:

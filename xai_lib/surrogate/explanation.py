@@ -11,18 +11,21 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.arguments import require_count
-from xai_lib.networks.teacher import Teacher
+from xai_lib.models.teacher import Teacher
 from xai_lib.storage import write_whole
-from xai_lib.surrogate import drift, grouping, reasons, saving, truth
-from xai_lib.surrogate.fidelity import Fidelity, pruned_scores
-from xai_lib.surrogate.neighbourhood import Neighbourhood
-from xai_lib.surrogate.omissions import omissions
+from xai_lib.surrogate import saving
+from xai_lib.surrogate.asking import grouping
+from xai_lib.surrogate.asking.queries import Asked, Queries
+from xai_lib.surrogate.asking.withheld import refuse_reading_positions
+from xai_lib.surrogate.fitting.weights import row_weights
+from xai_lib.surrogate.measuring import drift, truth
+from xai_lib.surrogate.measuring.fidelity import Fidelity, pruned_scores
+from xai_lib.surrogate.measuring.omissions import omissions
+from xai_lib.surrogate.measuring.stability import Stability, compare_trees
 from xai_lib.surrogate.provenance import Provenance, model_fingerprint
-from xai_lib.surrogate.queries import Asked, Queries
-from xai_lib.surrogate.stability import Stability, compare_trees
-from xai_lib.surrogate.weights import row_weights
-from xai_lib.surrogate.why import Why
-from xai_lib.surrogate.withheld import refuse_reading_positions
+from xai_lib.surrogate.why import advising as reasons
+from xai_lib.surrogate.why.advice import Why
+from xai_lib.surrogate.why.neighbourhood import Neighbourhood
 from xai_lib.tables.frames import as_table, has_names
 from xai_lib.tables.gate import MIN_COUNT, Gate
 from xai_lib.tables.individuals import individuals_of
@@ -58,7 +61,7 @@ class Explanation:
         self._gate, self._used = gate, asked.names_of(asked.used)
         # Of a column that the model was never seen to read, nothing is saved but its name.
         self._shown = asked.names_of(asked.usage.seen)
-        self._shown += [tree.schema.names[j] for j in tree._columns_asked]
+        self._shown += [tree.schema.names[j] for j in tree.columns_asked]
         self._y = None if y is None else y[asked.to_judge.rows.index]
         like_real = about.source in ("table", "card")
         codes = tree.schema.encode(asked.to_fit.rows)
@@ -313,7 +316,7 @@ class Explanation:
         found, then = model_fingerprint(model), self._about.model_fingerprint
         if found and self._about.subject != "disagreement" and found != then:
             warnings.warn(f"This model's fingerprint is {found}, and not {then}.", stacklevel=3)
-        return Teacher(model)._speaking(self.tree.schema)
+        return Teacher(model).in_the_form_of(self.tree.schema)
 
     def _measure(self, asked: Asked, y: np.ndarray | None, real: bool) -> Fidelity:
         focus = self._output.focus if self._output.kind == "label" else None

@@ -11,8 +11,8 @@ import joblib
 import numpy as np
 import pandas as pd
 
-from xai_lib.networks.teacher import Teacher
-from xai_lib.tables.card import DataCard
+from xai_lib.cards.card import DataCard
+from xai_lib.models.teacher import Teacher
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Provenance:
 
 
 def model_in_words(model: Any) -> str:
-    model = Teacher(model)._chain()[-1].model
+    model = Teacher(model).innermost_model
     if inspect.isroutine(model):
         return f"the function {model.__name__}"
     steps = [type(step).__name__ for _, step in getattr(model, "steps", [])]
@@ -52,7 +52,7 @@ def model_in_words(model: Any) -> str:
 
 def model_fingerprint(model: Any) -> str:
     """Of all that the model holds. It is empty for a function, whose workings may lie anywhere."""
-    model = Teacher(model)._chain()[-1].model
+    model = Teacher(model).innermost_model
     try:
         return "" if inspect.isroutine(model) else str(joblib.hash(model))[:12]
     except Exception:  # not every model can be pickled

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from xai_lib.networks.teacher import Teacher
-from xai_lib.surrogate import grouping
+from xai_lib.cards.card import DataCard
+from xai_lib.models.teacher import Teacher
+from xai_lib.phrases import some_of
+from xai_lib.surrogate.asking import grouping
+from xai_lib.surrogate.asking.queries import Queries
 from xai_lib.surrogate.provenance import Provenance
-from xai_lib.surrogate.queries import Queries
-from xai_lib.tables.card import DataCard
-from xai_lib.tables.cautions import some_of
 from xai_lib.trees.tree import Tree
 
 ASKED_TWICE = 500
@@ -68,7 +68,7 @@ def on_privacy(asked: Queries, allowed: list[Any], about: Provenance) -> list[st
 
 
 def on_chance(teacher: Teacher, asked: Queries) -> list[str]:
-    first = asked.to_fit[np.arange(min(len(asked.to_fit), ASKED_TWICE, teacher._budget // 4))]
+    first = asked.to_fit[np.arange(min(len(asked.to_fit), ASKED_TWICE, teacher.queries_left // 4))]
     if not len(first):
         return []
     changed = differing(first.answers, asked.output.ask(teacher, first.rows))
@@ -85,7 +85,7 @@ def differing(first: np.ndarray, again: np.ndarray) -> np.ndarray:
 
 def on_answers(tree: Tree, teacher: Teacher, asked: Queries, features: list[Any]) -> list[str]:
     notes, first = asked.output.cautions(teacher, tree.classes), asked.answers[0]
-    if teacher._interface.by_position and asked.schema.named:
+    if teacher.interface.by_position and asked.schema.named:
         notes.append(BY_POSITION.format(some_of([str(name) for name in asked.to_fit.rows])))
     if (asked.answers == first).all() and (asked.to_judge.answers == first).all():
         notes.append(f"The model answered {first} to every row that it was asked about.")

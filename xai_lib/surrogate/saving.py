@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from xai_lib.models.outputs import Output
 from xai_lib.storage import dump_document, open_document
-from xai_lib.surrogate.drift import Histogram
-from xai_lib.surrogate.fidelity import Fidelity
-from xai_lib.surrogate.neighbourhood import Neighbourhood
-from xai_lib.surrogate.outputs import Output
+from xai_lib.surrogate.measuring.drift import Histogram
+from xai_lib.surrogate.measuring.fidelity import Fidelity
+from xai_lib.surrogate.measuring.stability import Stability
 from xai_lib.surrogate.provenance import Provenance
-from xai_lib.surrogate.stability import Stability
+from xai_lib.surrogate.why.neighbourhood import Neighbourhood
 from xai_lib.tables.feature import plain
 from xai_lib.trees.tree import Tree
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
+from xai_lib.phrases import some_of
 from xai_lib.tables.schema import refuse_repeats
 
 MAX_COLUMNS = 2_000
@@ -94,8 +95,3 @@ def _remark(name: str, column: pd.Series) -> str:
         refuse_categories(name, column.nunique())
     constant = not column.hasnans and (column == column.iloc[0]).all()
     return "Every row has the same value in" if constant else ""
-
-
-def some_of(names: list[str]) -> str:
-    listed = ", ".join(names[:8])
-    return f"{listed} and {len(names) - 8} more" if len(names) > 8 else listed

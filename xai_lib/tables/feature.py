@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from xai_lib.tables import objects
+from xai_lib.tables import object_values as objects
 
 Kind = Literal["number", "category", "boolean", "date", "duration"]
 Value = str | int | float | bool

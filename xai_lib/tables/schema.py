@@ -47,7 +47,8 @@ class Schema:
         return [feature.name for feature in self.features]
 
     @property
-    def _labels(self) -> list[Any]:
+    def labels(self) -> list[Any]:
+        """What pandas calls the columns, which need not be text."""
         return [f.name if f.label is None else f.label for f in self.features]
 
     def __len__(self) -> int:
@@ -86,7 +87,7 @@ class Schema:
     def decode(self, codes: np.ndarray) -> pd.DataFrame:
         """The encoded rows `codes`, back in the user's own names and values."""
         if all(feature.kind == "number" for feature in self.features):
-            return pd.DataFrame(codes, columns=pd.Index(self._labels))
+            return pd.DataFrame(codes, columns=pd.Index(self.labels))
         return self._table(map(Feature.decode, self.features, codes.T))
 
     def restore(self, codes: np.ndarray) -> pd.DataFrame:
@@ -114,7 +115,7 @@ class Schema:
         return cls(tuple(features), saved["named"])
 
     def _table(self, columns: Iterable[pd.Series]) -> pd.DataFrame:
-        return pd.DataFrame(dict(zip(self._labels, columns, strict=True)))
+        return pd.DataFrame(dict(zip(self.labels, columns, strict=True)))
 
     def _positions(self, table: pd.DataFrame) -> list[int]:
         given = [str(label) for label in table.columns]

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from xai_lib.phrases import amount_in_words, rows_in_words, share_in_words
 from xai_lib.trees.criteria import ENTROPY, GINI, SQUARED_ERROR
-from xai_lib.trees.phrases import amount_in_words, rows_in_words, share_in_words
 from xai_lib.trees.thresholds import shortest_within
 
 

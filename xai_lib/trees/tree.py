@@ -65,26 +65,28 @@ class Tree:
         return feature_of(self.root.test.feature, self.schema).name if self.root.test else None
 
     @property
-    def _columns_asked(self) -> list[int]:
-        """Their positions, in the order in which the tree comes to them."""
+    def columns_asked(self) -> list[int]:
+        """The positions of the columns that it asks about, in the order in which it does."""
         asked = (node.test.feature for node, _ in self.walk() if node.test)
         return list(dict.fromkeys(j for quantity in asked for j in columns_of(quantity)))
 
     def predict(self, X: Any) -> np.ndarray:
         """The answer for each row of `X`: a class, a number, or a probability for each class."""
-        return self._answers(self.schema.encode(X))
+        return self.answers_for(self.schema.encode(X))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Class shares for each row of `X`, in the order of `classes`."""
         if not len(self.classes):
             raise ValueError("This tree predicts a number, and has no classes. Call predict.")
-        return self._predictions(self.schema.encode(X))
+        return self.predictions_for(self.schema.encode(X))
 
-    def _answers(self, codes: np.ndarray) -> np.ndarray:
+    def answers_for(self, codes: np.ndarray) -> np.ndarray:
+        """As `predict`, for rows that the schema has already made into `codes`."""
         target = self.root.target
-        return target.decode(target.answer(self._predictions(codes)), self.classes)
+        return target.decode(target.answer(self.predictions_for(codes)), self.classes)
 
-    def _predictions(self, codes: np.ndarray) -> np.ndarray:
+    def predictions_for(self, codes: np.ndarray) -> np.ndarray:
+        """For each row of `codes`, its leaf's class shares, or its number."""
         mixed = np.zeros((len(codes), len(self.root.prediction)))
         waiting = [(self.root, np.arange(len(codes)), np.ones(len(codes)))]
         while waiting:

@@ -1,0 +1,141 @@
+import re
+import subprocess
+import sys
+from collections import Counter
+from fnmatch import fnmatch
+from itertools import pairwise
+
+import nbformat
+import numpy as np
+import pytest
+
+from xai_book.build.chapters import LEVELS, TASKS, all_chapters, exercise_label, find_chapter, tags
+from xai_book.build.launch import for_colab
+from xai_book.classroom import assignments
+from xai_book.classroom.course import weeks
+from xai_book.classroom.slides import parts
+from xai_lib.locations import SOURCES
+from xai_lib.publish import exercises
+from xai_lib.publish.answers import call_in_words
+
+CHAPTERS = all_chapters()
+
+
+def tagged(notebook, tag):
+    return [cell for cell in notebook.cells if tag in tags(cell)]
+
+
+def test_every_chapter_is_ready_for_a_class():
+    for chapter in CHAPTERS:
+        text = chapter.path.read_text("utf-8")
+        assert all(part in text for part in ("You will learn", "You need", "## Summary"))
+        assert text.count("\nquiz(") >= 4, chapter.name
+        assert len(tagged(chapter.notebook(), "exercise")) >= 3, chapter.name
+
+
+def test_every_exercise_has_a_label_and_a_solution_and_every_part_has_each_kind():
+    kinds = {chapter.name: Counter() for chapter in CHAPTERS}
+    for chapter in CHAPTERS:
+        for cell, after in pairwise(chapter.notebook().cells):
+            if "exercise" in tags(cell):
+                kind, level, minutes = exercise_label(cell).split(", ")
+                assert kind in TASKS and level in LEVELS and minutes.endswith(" minutes")
+                assert "solution" in tags(after)
+                kinds[chapter.name][kind] += 1
+    total = sum(kinds.values(), Counter())
+    assert total.total() >= 100 and total >= Counter(build=40, prove=15, criticise=10)
+    for title, patterns in parts().values():
+        own = [name for name in kinds if any(fnmatch(f"chapters/{name}", p) for p in patterns)]
+        assert {kind for name in own for kind in kinds[name]} >= set(TASKS[2:]), title
+
+
+def test_the_course_has_every_chapter_once_and_sets_exercises_that_exist():
+    taught = [entry["number"] for week in weeks().values() for entry in week["chapter"]]
+    assert len(weeks()) == 12 and sorted(taught) == [chapter.number for chapter in CHAPTERS]
+    for week in weeks().values():
+        for number, place in re.findall(r"(\d+)\.(\d+)", week["lab"]):
+            assert int(number) in [entry["number"] for entry in week["chapter"]]
+            assert int(place) <= len(tagged(find_chapter(number).notebook(), "exercise"))
+
+
+def test_a_colab_cell_installs_only_what_its_chapter_imports():
+    plain = set()
+    for chapter in CHAPTERS:
+        cells = nbformat.reads(for_colab(chapter, "owner/name"), 4).cells
+        extras = cells[1].source.partition('owner/name"')[2].split()
+        code = "\n".join(cell.source for cell in cells[2:] if cell.cell_type == "code")
+        imports = re.findall(r"^(?:from|import) ([\w.]+)", code, re.MULTILINE)
+        assert "[book]" not in cells[1].source and {*imports} & {"jax", "optax", "shap"} <= {
+            *extras
+        }
+        plain |= set() if extras else set(imports)
+    lacking = ["jax", "optax", "shap", "filelock", "papermill", "jupytext", "nbformat", "psutil"]
+    script = f"import sys; sys.modules |= dict.fromkeys({lacking}); import {', '.join(plain)}"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
+def test_a_chapter_numbers_its_equations_and_ends_with_limits_and_reading(chapter):
+    text = "\n".join(c.source for c in chapter.notebook().cells if c.cell_type == "markdown")
+    labels = re.findall(r"\$\$.*?\$\$( \([\w-]+\))?", text, re.DOTALL)
+    assert all(labels) and (labels or chapter.number == 1)
+    closing = text.partition("## Strengths and limits")[2].partition("## Further reading")[2]
+    assert "{cite" in closing.partition("## Summary")[0]
+
+
+def test_every_reference_is_cited_in_a_chapter():
+    text = "".join(chapter.path.read_text("utf-8") for chapter in CHAPTERS)
+    cited = ",".join(re.findall(r"\{cite(?::t)?\}+`([\w,]+)`", text)).split(",")
+    listed = re.findall(r"@\w+\{(\w+),", (SOURCES / "book" / "references.bib").read_text("utf-8"))
+    assert sorted(listed) == sorted(set(cited))
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "advice"),
+    [
+        (..., 2, "Replace the"),
+        (3, 2, "too high"),
+        ([1], [1, 2], "2 numbers"),
+        ({"a", "b"}, {"a"}, "b should not"),
+    ],
+)
+def test_a_check_says_what_is_wrong(answer, expected, advice):
+    with pytest.raises(exercises.NotYet, match=advice):
+        exercises.check(answer, expected, "")
+
+
+@pytest.mark.parametrize(
+    ("function", "advice"),
+    [
+        (lambda values: ..., "Replace the"),
+        (lambda values: sum(values) / len(values), r"\(\[\]\) led to ZeroDivisionError.*No values"),
+        (lambda values: values[0], r"\(\[1, 3\]\) gave 1\. Add them"),
+        (lambda values: float("nan"), "gave nan"),
+    ],
+)
+def test_a_functions_check_shows_the_input_and_a_hint(function, advice):
+    both = exercises.case([1, 3], gives=2, hint="Add them.")
+    with pytest.raises(exercises.NotYet, match=advice):
+        exercises.check_function(function, both, exercises.case([], gives=0, hint="No values."))
+
+
+def test_an_input_is_shown_as_it_was_typed_and_a_large_one_by_its_shape():
+    shown = call_in_words("f", [("a", {0: np.float64(1.5)}), np.zeros((50, 2)), np.ones(2), max])
+    assert shown == "f(('a', {0: 1.5}), <50 × 2 values>, [1.0, 1.0], max)"
+
+
+def test_assignments_differ_repeat_and_keep_their_secrets(tmp_path):
+    odd = '../é "); raise SystemExit #'
+    assignments.make_assignments(["s1", odd], "term", tmp_path / "out", 2)
+    keys, sheets = (
+        [nbformat.read(path, 4) for path in sorted((tmp_path / "out" / folder).iterdir())]
+        for folder in ("keys", "students")
+    )
+    answers = [key.cells[-1].outputs[0].text for key in keys]
+    again = assignments.answer_key("s1", assignments.seed_for(" S1", "term"))
+    assert answers[0] == again.cells[-1].outputs[0].text != answers[1]
+    assert sheets[1].cells[2].outputs[0].text == f"For {odd}\n"
+    assert not tagged(sheets[0], "key")
+    assert all(c.source.endswith("...") and not c.outputs for c in tagged(sheets[0], "solution"))
+    with pytest.raises(ValueError, match="exists"):
+        assignments.make_assignments(["s1"], "term", tmp_path / "out", 1)

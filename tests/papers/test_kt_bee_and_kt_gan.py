@@ -1,0 +1,61 @@
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import xai_lib as xai
+from tests.papers.literal_bee import literal_bee
+
+SQUARE = xai.DataCard.from_bounds({"a": (0, 10), "b": (-5, 5), "kind": ["x", "y"]})
+METHODS = {
+    "bee": partial(xai.kt_bee, scouts=4, followers=10, iterations=15, progress=False),
+    "gan": partial(xai.kt_gan, epochs=60, progress=False),
+}
+
+
+def thirds(rows):
+    return np.select([rows["a"] < 3, rows["a"] < 7], ["low", "middle"], "high")
+
+
+@pytest.mark.parametrize("n_columns", [3, 14])  # fewer than the neighbours, and more
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fast_bee_gives_the_literal_ones_rows(n_columns, seed):
+    low, high = np.zeros(n_columns), np.arange(1.0, n_columns + 1)
+
+    def predict(rows):
+        return (np.sin(9 * rows[:, 0]) + rows[:, 1] * rows[:, 2] / 3 > 0.9).astype(int)
+
+    settings = {"scouts": 3, "followers": 8, "iterations": 6, "copy_after": 2}
+    card = xai.DataCard.from_bounds(list(zip(low, high, strict=True)))
+    fast = xai.kt_bee(predict, card, 120, **settings, classes=[0, 1], random_state=seed)
+    slow = literal_bee(predict, [0, 1], low, high, 60, seed, **settings)
+    assert fast.X.to_numpy() == pytest.approx(slow, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "method", [METHODS["bee"], pytest.param(METHODS["gan"], marks=pytest.mark.slow)], ids=METHODS
+)
+class TestBothMethods:
+    def test_three_classes_inside_the_bounds(self, method):
+        asked = []
+
+        def counting(rows):
+            asked.append(len(rows))
+            return thirds(rows)
+
+        made = method(counting, SQUARE, 600, random_state=0)
+        assert made.y.value_counts().tolist() == [200] * 3
+        assert made.agreement == np.mean(thirds(made.X) == made.y) > 0.6
+        assert made.X["b"].between(-5, 5).all() and set(made.X["kind"]) <= {"x", "y"}
+        assert made.queries == sum(asked)
+        pd.testing.assert_frame_equal(made.X, method(thirds, SQUARE, 600, random_state=0).X)
+
+    def test_a_class_that_is_never_answered_is_reported(self, method):
+        with pytest.warns(UserWarning, match="never answered 'ghost'"):
+            made = method(thirds, SQUARE, 400, classes=["ghost", "low"], random_state=0)
+        assert made.missing_classes == ["ghost"] and set(made.y) == {"low"}
+
+    def test_rows_are_refused(self, method, loans):
+        with pytest.raises(TypeError, match="sees no data"):
+            method(thirds, loans[0], 100)

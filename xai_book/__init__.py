@@ -1,0 +1,1 @@
+"""The machinery: it builds the book, runs long experiments, marks, and parses commands."""

@@ -1,0 +1,45 @@
+"""Buttons that open a chapter in Binder or Colab, once the book has an address on GitHub."""
+
+import re
+
+import nbformat
+import yaml
+from nbformat.v4 import new_code_cell
+
+from xai_book.build.chapters import Chapter
+from xai_lib.locations import SOURCES
+
+COLAB_BRANCH = "colab"  # Colab opens only what is committed, so the workflow pushes copies there
+# Beyond the core, by the words that show a chapter to need them. Without version bounds, pip leaves
+# the running kernel's packages alone.
+NEEDED_FOR = {
+    "jax optax": r"import jax|kt_gan\(",
+    "shap": r"import shap|shap_importance|permutation_shap",
+    "filelock": r"studies\.shared",
+}
+
+
+def repository() -> str:
+    """The "owner/name" in the book's configuration, or "" if it has none."""
+    config = yaml.safe_load((SOURCES / "book" / "_config.yml").read_bytes())
+    return owner_and_name(config["repository"]["url"] or "")
+
+
+def owner_and_name(address: str) -> str:
+    found = re.fullmatch(r"https://github\.com/([\w-]+/[\w.-]+?)(\.git)?/?", address.strip())
+    if address and not found:
+        raise ValueError(
+            f"The repository's url should be like https://github.com/OWNER/NAME, not {address!r}."
+        )
+    return found[1] if found else ""
+
+
+def for_colab(chapter: Chapter, repository: str) -> str:
+    """The chapter, with a cell below its title that installs what it imports."""
+    notebook = chapter.notebook()
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    extras = [names for names, sign in NEEDED_FOR.items() if re.search(sign, code)]
+    library = f'"xai-lib @ git+https://github.com/{repository}"'
+    install = " ".join(["%pip install --quiet", library, *extras])
+    notebook.cells.insert(1, new_code_cell(install, id="install"))
+    return nbformat.writes(notebook)

@@ -1,0 +1,26 @@
+"""Equations' numbers, for copies of a chapter that Jupyter Book does not typeset."""
+
+import re
+from functools import cache
+
+from xai_book.build.chapters import all_chapters
+
+EQUATION = re.compile(r"\$\$((?:(?!\$\$).)+)\$\$ \(([\w-]+)\)", re.DOTALL)
+
+
+@cache
+def equation_numbers() -> dict[str, str]:
+    """By label, as the book numbers them."""
+    numbers: dict[str, str] = {}
+    for chapter in all_chapters():
+        cells = (cell for cell in chapter.notebook().cells if cell.cell_type == "markdown")
+        found = EQUATION.findall("\n".join(cell.source for cell in cells))
+        prefix = f"{chapter.number}." if chapter.number else ""
+        numbers |= {label: f"{prefix}{i}" for i, (_, label) in enumerate(found, start=1)}
+    return numbers
+
+
+def with_equation_numbers(text: str) -> str:
+    numbers = equation_numbers()
+    text = EQUATION.sub(lambda own: rf"$${own[1]} \tag{{{numbers[own[2]]}}}$$", text)
+    return re.sub(r"\{eq\}`([^`]*)`", lambda own: f"({numbers.get(own[1], own[1])})", text)

@@ -1,0 +1,122 @@
+"""What the book gathers from all its chapters: the ledger, the headlines and the cover picture."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from nbformat import NotebookNode
+
+from xai_book.build.execute import Job, records
+from xai_book.build.pages import anchor_of, figure_html
+from xai_lib.files.datasets import manifest
+from xai_lib.show.markup import part
+from xai_lib.studies.claims import COLUMNS, KINDS, SOURCES, VERDICTS, Entry, Measurement, judge_all
+
+Results = Sequence[tuple[Job, NotebookNode]]
+
+
+def gather_ledger(results: Results) -> tuple[list[Entry], dict[str, str]]:
+    """Every claim with its verdict, and the page that holds each one's evidence."""
+    measurements, pages = {}, {}
+    for job, notebook in results:
+        for _, claims in records(notebook, "claims"):
+            for name, saved in claims.items():
+                if name in measurements:
+                    raise ValueError(f"The claim {name} is measured twice.")
+                measurements[name] = _noting_changes(Measurement(**saved), job)
+                pages[name] = f"chapters/{job.chapter.name}.html"
+    return judge_all(measurements), pages
+
+
+def claims_csv(entries: Sequence[Entry]) -> str:
+    """Without the mark at its start, Excel would not read it as UTF-8."""
+    text = io.StringIO()
+    text.write("\ufeff")
+    writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(entry.as_row() for entry in entries)
+    return text.getvalue()
+
+
+def claims_text(entries: Sequence[Entry]) -> str:
+    lines, totals = [], []
+    for kind, sources in _grouped(entries).items():
+        for title, own in sources.items():
+            lines += [f"{KINDS[kind]}: {title}", *map(_in_words, own), ""]
+        counts = Counter(entry.verdict for own in sources.values() for entry in own)
+        verdicts = ", ".join(f"{counts[v]} {v}" for v in VERDICTS if counts[v])
+        totals.append(f"{KINDS[kind]}: {verdicts or counts.total()}")
+    return "\n".join(lines + totals)
+
+
+def fragments(results: Results, entries: list[Entry], pages: Mapping[str, str]) -> dict[str, str]:
+    """Markdown that the front page and the scoreboard include, by file name."""
+    choices = {"verdict": {own: own for own in VERDICTS}, "kind": KINDS, "source": SOURCES}
+    grouped, sections = _grouped(entries), [str(part("filters", choices))]
+    for kind, sources in grouped.items():
+        sections.append(f"## {KINDS[kind]}")
+        sections += [f"### {t}\n\n{part('ledger', own, pages, '')}" for t, own in sources.items()]
+    others = {
+        KINDS[kind]: [entry for entry in entries if entry.claim.kind == kind]
+        for kind in grouped
+        if kind != "experiment"
+    }
+    return {
+        "ledger.md": "\n\n".join(sections),
+        "tally.md": str(part("tally", grouped.get("experiment", {}), others, VERDICTS)),
+        "headlines.md": _headlines(results),
+        "cover.md": _cover(results),
+        "credits.md": "\n".join(
+            f"- **{entry['title']}**. {entry['credit']}. From {entry['origin']}."
+            for entry in manifest().values()
+        ),
+    }
+
+
+def _noting_changes(measurement: Measurement, job: Job) -> Measurement:
+    if not job.changed:
+        return measurement
+    changes = ", ".join(f"{name} = {value!r}" for name, value in job.changed.items())
+    return replace(measurement, note=f"{measurement.note} Run with {changes}.".strip())
+
+
+def _grouped(entries: Sequence[Entry]) -> dict[str, dict[str, list[Entry]]]:
+    """By kind, with the experiments first, and then by the source's title."""
+    groups: dict[str, dict[str, list[Entry]]] = {kind: {} for kind in KINDS}
+    for entry in entries:
+        groups[entry.claim.kind].setdefault(SOURCES[entry.claim.source], []).append(entry)
+    return {kind: sources for kind, sources in groups.items() if sources}
+
+
+def _in_words(entry: Entry) -> str:
+    claim = entry.claim
+    spread = entry.low and f" ({entry.low} to {entry.high}, from {entry.runs} runs)"
+    values = entry.measured and f" Published {claim.published}, ours {entry.measured}{spread}."
+    line = f"  {entry.verdict:<16} {claim.id}: {claim.claim}.{values}"
+    return line if entry.verdict == "reproduced" else f"{line}\n  {'':<16} {entry.reason}"
+
+
+def _headlines(results: Results) -> str:
+    cards = [
+        f":::{{grid-item-card}} {noted['title']}\n"
+        f":link: chapters/{job.chapter.name}.html#{anchor_of(noted['title'])}\n"
+        f":link-alt: {job.chapter.title}\n\n{noted['text']}\n\n"
+        f"*Chapter {job.chapter.number}: {job.chapter.title}*\n:::"
+        for job, notebook in results
+        for _, noted in records(notebook, "finding")
+        if noted["title"] and noted["holds"]
+    ]
+    return "\n".join(
+        ["::::{grid} 1 1 2 2\n:gutter: 3\n:class-container: headlines\n", *cards, "::::"]
+    )
+
+
+def _cover(results: Results) -> str:
+    for _, notebook in results:
+        for cell, noted in records(notebook, "figure"):
+            if noted["cover"]:
+                output = next(o for o in cell.outputs if noted == o.metadata.xai.get("figure"))
+                return figure_html(output)
+    return ""

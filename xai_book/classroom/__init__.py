@@ -1,0 +1,1 @@
+"""Students' copies, slides, assignments and marking."""

@@ -1,0 +1,175 @@
+"""Marks for a folder of submissions. They come from the keys, and from nothing in a submission."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from xai_book.classroom.assignments import read_key
+from xai_book.classroom.handed_in import Register, Submission, is_hidden
+from xai_book.classroom.roster import comparable
+from xai_book.classroom.submissions import Outcome, Step, run_submission
+from xai_lib.publish.answers import brief, call_in_words, matches
+from xai_lib.publish.keys import Key, Question
+
+NOTHING_HANDED_IN = "Nothing was handed in."
+
+
+class Mark(NamedTuple):
+    given: int | None  # None for a written answer, which the lecturer marks
+    out_of: int
+    remark: str
+
+
+@dataclass
+class Marked:
+    """One student's work. `name` is that of the key's file."""
+
+    name: str
+    key: Key
+    file: str = ""
+    marks: list[Mark] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    failed_cells: list[tuple[str, str]] = field(default_factory=list)  # the code, and its error
+    doubts: list[str] = field(default_factory=list)  # for the lecturer alone: they name others
+    code: Sequence[str] = ()
+
+    @property
+    def total(self) -> int:
+        return sum(mark.given or 0 for mark in self.marks)
+
+    @property
+    def out_of(self) -> int:
+        return sum(mark.out_of for mark in self.marks if mark.given is not None)
+
+
+def key_files(folder: Path) -> list[Path]:
+    found = sorted(folder.rglob("*.ipynb"))
+    return [path for path in found if not is_hidden(path.relative_to(folder))]
+
+
+def read_keys(folder: Path) -> dict[str, Key]:
+    keys = {path.stem: read_key(path) for path in key_files(folder)}
+    if not keys:
+        raise ValueError(f"{folder} is not a folder with keys in it.")
+    if len({tuple((q.name, q.marks) for q in key.questions) for key in keys.values()}) > 1:
+        raise ValueError(f"{folder} does not hold the keys of just one assignment.")
+    student, n_keys = Counter(comparable(key.student) for key in keys.values()).most_common(1)[0]
+    if n_keys > 1:
+        raise ValueError(f"{folder} holds {n_keys} keys for {student}. Keep one.")
+    return keys
+
+
+def mark_all(
+    submissions: Sequence[Submission], keys: Mapping[str, Key], seconds: float, jobs: int | None
+) -> list[Marked]:
+    register = Register(keys)
+    undisputed: dict[str, list[Submission]] = {name: [] for name in keys}
+    disputed = []
+    for submission in submissions:
+        claimants = register.claimants(submission)
+        if len(claimants) == 1:
+            undisputed[claimants[0]].append(submission)
+        elif claimants and not submission.fault:
+            disputed.append((submission, claimants))
+        else:
+            cause = submission.fault or "No key has its name or its seed."
+            warnings.warn(f"{submission.path} is not marked. {cause}", stacklevel=2)
+    parallel = Parallel(jobs or -1, prefer="threads", return_as="generator")
+    marking = parallel(delayed(_mark_student)(n, undisputed[n], register, seconds) for n in keys)
+    marked = {work.name: work for work in tqdm(marking, total=len(keys), unit="student")}
+    trials = parallel(delayed(mark)(names[0], keys[names[0]], s, seconds) for s, names in disputed)
+    for trial, (submission, claimants) in zip(trials, disputed, strict=True):
+        _report_dispute(submission, trial, [marked[name] for name in claimants])
+    return list(marked.values())
+
+
+def mark(name: str, key: Key, submission: Submission | None, seconds: float) -> Marked:
+    work = Marked(name, key)
+    if submission is None:
+        work.notes.append(NOTHING_HANDED_IN)
+    else:
+        work.file = submission.path.name
+        work.code = submission.code
+        if submission.fault:
+            work.notes.append(submission.fault)
+        if submission.seed not in (None, key.seed):
+            work.notes.append("The notebook has another seed than this student's.")
+
+    probes = [probe for question in key.questions for probe in _probes(question)]
+    outcomes = run_submission(work.code, probes, seconds) if work.code else [{}] * len(probes)
+    ran = zip(work.code, outcomes, strict=False)
+    work.failed_cells = [(cell, str(end["error"])) for cell, end in ran if "error" in end]
+    if work.failed_cells:
+        work.notes.append(f"Cells that failed: {len(work.failed_cells)}.")
+    answers = iter(outcomes[len(work.code) :])
+    work.marks = [_mark_of(question, answers) for question in key.questions]
+    return work
+
+
+def _mark_student(
+    name: str, submissions: Sequence[Submission], register: Register, seconds: float
+) -> Marked:
+    """One file counts. If several people sent one with this seed, its owner gets the best."""
+    key = register.keys[name]
+    in_order = sorted(submissions, key=lambda file: register.precedence(name, file))
+    if not in_order:
+        return mark(name, key, None, seconds)
+    foremost = {file.sender: file for file in in_order if not file.fault}
+    marked = {file: mark(name, key, file, seconds) for file in foremost.values() or in_order[-1:]}
+    chosen = max(marked, key=lambda file: (marked[file].total, in_order.index(file)))
+    work = marked[chosen]
+    if len(marked) > 1:
+        totals = ", ".join(f"{file.label} earns {marked[file].total}" for file in marked)
+        work.doubts.append(f"For you to decide: several people sent this sheet. {totals}.")
+    # A printout or a system's side file is not worth a word, but a damaged notebook is.
+    others = [file for file in in_order if file not in marked]
+    others = [file for file in others if not file.fault or file.path.suffix.lower() == ".ipynb"]
+    if others:
+        labels = ", ".join(file.label for file in others)
+        work.doubts.append(f"Marked {chosen.label}, and not {labels}.")
+    return work
+
+
+def _report_dispute(submission: Submission, trial: Marked, claimants: Sequence[Marked]) -> None:
+    """`trial` is what the file would earn for the first of the claimants."""
+    students = " and ".join(work.key.student for work in claimants)
+    marks = " + ".join(str(mark.given) for mark in trial.marks if mark.given is not None)
+    for work in claimants:
+        work.doubts.append(
+            f"For you to decide: {submission.label} points to {students}, and counts for nobody. "
+            f"By the key of {trial.key.student} it earns {marks} = {trial.total}."
+        )
+        if not work.file:
+            work.notes = ["No notebook was found that is this student's alone."]
+
+
+def _probes(question: Question) -> list[Step]:
+    if question.inputs is None:
+        return [{"name": question.name}] if question.name else []
+    return [{"name": question.name, "inputs": inputs} for inputs in question.inputs]
+
+
+def _mark_of(question: Question, answers: Iterator[Outcome]) -> Mark:
+    """A function earns its marks in proportion to the inputs that it gets right, rounded down."""
+    if not (probes := _probes(question)):
+        return Mark(None, question.marks, "Your lecturer marks this one.")
+    faults = []
+    expected = [question.expected] if question.inputs is None else question.expected
+    for probe, right, outcome in zip(probes, expected, answers, strict=False):
+        answer, what = outcome.get("answer", "..."), question.name
+        if "inputs" in probe:
+            what = call_in_words(what, probe["inputs"])
+        if "error" in outcome:
+            faults.append(f"{what}: {outcome['error']}")
+        elif answer == "...":
+            faults.append("There is no answer.")
+        elif not matches(answer, right, question.within):
+            faults.append(f"{what} is {brief(answer)}, and should be {brief(right)}.")
+    given = question.marks * (len(probes) - len(faults)) // len(probes)
+    return Mark(given, question.marks, f"{faults[0]} {question.hint}" if faults else "Right.")

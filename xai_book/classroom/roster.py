@@ -1,0 +1,111 @@
+"""The students on a class list: a line each in a text file, or a table from a course site."""
+
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from pathlib import Path
+from zipfile import BadZipFile
+
+from xai_lib.files import grid
+from xai_lib.files.reading import column_named
+
+MOST_STUDENTS = 2_000
+# The columns that spell a name in the exports of Canvas and of Moodle, as `grid.key` writes them.
+NAME_COLUMNS = [
+    ["student"],
+    ["firstname", "lastname"],
+    ["full name"],
+    ["first name", "last name"],
+    ["first name", "surname"],
+]
+CANVAS_LOGIN = "sis login id"
+NO_STUDENTS = {"points possible", "student, test", "test student"}  # lines that Canvas adds
+
+Row = dict[str, str]
+
+
+def read_roster(path: Path, column: str | None = None) -> list[str]:
+    """A `column` of a table, or the names in a course site's table, or each line of a text."""
+    try:
+        is_text = not column and path.suffix.lower() in (".txt", "")
+        names = _names_in_text(path) if is_text else _names_in_table(path, column)
+    except (ValueError, BadZipFile) as error:
+        raise ValueError(f"{path} cannot be read: {error}") from None
+    students = [" ".join(name.split()) for name in names if name.strip()]
+    if not 0 < len(students) <= MOST_STUDENTS:
+        raise ValueError(f"{path} lists {len(students):,} students, not 1 to {MOST_STUDENTS:,}.")
+    counts = Counter(map(comparable, students))
+    if twice := [name for name in students if counts[comparable(name)] > 1]:
+        raise ValueError(
+            f"{path} lists {twice[0]!r} twice. Add something that tells them apart, "
+            "or choose a column of numbers or addresses with --column."
+        )
+    return students
+
+
+def comparable(name: str) -> str:
+    """The same for every way of spacing and capitalising a name. Seeds are made from it."""
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
+
+
+def _names_in_text(path: Path) -> list[str]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except UnicodeDecodeError:
+        raise ValueError("it is not UTF-8 text. Save it as that.") from None
+    if lines and (CANVAS_LOGIN in grid.key(lines[0]) or "email address" in grid.key(lines[0])):
+        return _names_in_table(path, None)  # Moodle calls a table with tabs a .txt
+    return [line for line in lines if comparable(line) not in NO_STUDENTS]
+
+
+def _names_in_table(path: Path, column: str | None) -> list[str]:
+    header, rows = _read_table(path, column)
+    usual = next((names for names in NAME_COLUMNS if set(names) <= set(map(grid.key, header))), [])
+    chosen = [grid.key(column_named(column, dict.fromkeys(header)))] if column else usual
+    if not chosen:
+        raise ValueError(f"name its column of students with --column: {', '.join(header[:12])}.")
+    students = []
+    for row in rows:
+        if not _is_student(row, usual):
+            continue
+        if name := _joined(row, chosen):
+            students.append(name)
+        elif left_out := _joined(row, usual):
+            raise ValueError(f"{left_out} has no {column}. Fill it in, or choose another --column.")
+        else:
+            line = ", ".join(filter(None, row.values()))[:60]
+            warnings.warn(f"The line {line!r} of {path} names no student.", stacklevel=3)
+    return students
+
+
+def _read_table(path: Path, column: str | None) -> tuple[list[str], list[Row]]:
+    """As text: the marks and dates in the other columns need not make sense."""
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise ValueError("save it as .xlsx or as CSV.")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        found = grid.from_workbook(path, None, column)
+    else:
+        found = grid.from_csv(grid.text_of(path, None), column)
+    columns = [[cell.strip() for cell in cells.to_pylist()] for cells in found.columns]
+    header, *lines = map(list, zip(*columns, strict=True))
+    names = [grid.key(name) for name in header]
+    if column and names.count(grid.key(column)) > 1:
+        raise ValueError(f"more than one column is called {column!r}. Rename one.")
+    lines = [line for line in lines if any(line) and line != header]  # joined lists repeat it
+    return header, [dict(zip(names, line, strict=True)) for line in lines]
+
+
+def _is_student(row: Row, name_columns: list[str]) -> bool:
+    """Canvas adds lines about the assignments, and a test student with a hash for a login."""
+    name = _joined(row, name_columns)
+    if comparable(name) in NO_STUDENTS:
+        return False
+    if CANVAS_LOGIN not in row:
+        return True
+    identified = name or row[CANVAS_LOGIN] or row.get("id")
+    return bool(identified) and not re.fullmatch(r"[0-9a-f]{40}", row[CANVAS_LOGIN])
+
+
+def _joined(row: Row, columns: list[str]) -> str:
+    return " ".join(row[column] for column in columns).strip()

@@ -1,0 +1,86 @@
+"""The flags that several of a reader's commands share."""
+
+from argparse import ArgumentTypeError
+from pathlib import Path
+from typing import Any
+
+from xai_book.cli.options import REPEATABLE, at_least
+
+
+def _depth(text: str) -> int | str | None:
+    if text.lower() not in ("auto", "none") and not text.isdecimal():
+        raise ArgumentTypeError(f"expected a whole number, auto or none, not {text!r}")
+    return int(text) if text.isdecimal() else {"auto": "auto", "none": None}[text.lower()]
+
+
+SEVERAL: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+READING: dict[str, dict[str, Any]] = {
+    "--drop": REPEATABLE | {"metavar": "COLUMN", "help": "leave this column out"},
+    "--text": REPEATABLE
+    | {"metavar": "COLUMN", "help": "read this column as categories, as typed"},
+    "--decimal": {
+        "choices": [".", ","],
+        "metavar": "MARK",
+        "help": "if 1,234 could be two numbers",
+    },
+    "--dates": {"choices": ["day-first", "month-first"], "help": "if 01/02/2024 could be two days"},
+    "--encoding": {"help": "such as cp1252, for text that is not Unicode"},
+    "--sheet": {"help": "if an Excel file has several"},
+    "--no-header": {
+        "action": "store_true",
+        "help": "no line names the columns: call them x0, x1...",
+    },
+}
+PRIVACY: dict[str, dict[str, Any]] = {
+    "--groups": {
+        "metavar": "COLUMN",
+        "help": "rows with one value here belong together, as one patient's do",
+    },
+    "--min-count": {
+        "type": at_least(1),
+        "default": 10,
+        "help": "write no value that fewer individuals share (default: 10)",
+    },
+}
+EXPLAINING: dict[str, dict[str, Any]] = {
+    "--target": {
+        "metavar": "COLUMN",
+        "help": "the labels, for a model that takes columns by position",
+    },
+    "--out": {"type": Path, "default": Path("report.html"), "help": "default: report.html"},
+    "--also": REPEATABLE
+    | {
+        "type": Path,
+        "metavar": "FILE",
+        "help": "save the explanation as .json, or its tree as .sql or .py",
+    },
+    "--title": {"default": "", "help": "the report's heading"},
+    "--rows": {
+        "type": at_least(0),
+        "default": 0,
+        "help": "show this many rows that the tree misses",
+    },
+    "--stability": {
+        "type": at_least(1),
+        "metavar": "SEEDS",
+        "help": "also try this many other seeds",
+    },
+    "--max-leaves": {"type": at_least(1), "default": 16, "help": "default: 16"},
+    "--max-queries": {"type": at_least(100), "default": 400_000, "help": "default: 400000"},
+    "--max-depth": {
+        "type": _depth,
+        "default": "auto",
+        "help": "a number, none or auto (the default)",
+    },
+    "--tests": {
+        "choices": ["single", "pairs"],
+        "default": "single",
+        "help": "pairs: a question may be about two columns",
+    },
+    "--features": SEVERAL | {"metavar": "COLUMN", "help": "the tree may ask only about these"},
+    "--exclude": SEVERAL | {"metavar": "COLUMN", "help": "the tree may not ask about these"},
+    "--min-leaf-share": {"type": float, "default": 0.0, "metavar": "SHARE", "help": "such as 0.02"},
+    "--sample-weight": {"metavar": "COLUMN", "help": "how much each row counts"},
+    "--seed": {"type": at_least(0), "default": 0, "help": "default: 0"},
+    "--trust": REPEATABLE | {"metavar": "TYPE", "help": "accept this type in a .skops file"},
+}

@@ -1,0 +1,218 @@
+"""Commands for a reader's own table and model. They need no part of the book."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from xai_book.cli.flags import EXPLAINING, PRIVACY, READING, SEVERAL
+from xai_book.cli.options import REPEATABLE, add_command, at_least
+from xai_book.cli.overwriting import files_read, refuse_overwriting
+
+DATA = "a CSV, TSV or ARFF file, perhaps gzipped; an Excel file; or a Parquet file"
+
+
+def tree(args: Namespace) -> None:
+    """Grow a tree on a table, and print it."""
+    from xai_book.cli.tree_accuracy import accuracy_in_words
+    from xai_lib import AssistantClassifier, ID3Classifier
+    from xai_lib.files.reading import column_named, read_table
+    from xai_lib.show.lettering import printable
+    from xai_lib.storage import write_whole
+    from xai_lib.tables.cautions import features_and_labels
+    from xai_lib.trees.wording import fallbacks
+
+    _require_files(args.out, ".svg", ".json")
+    refuse_overwriting(args.out, [Path(args.data).expanduser()])
+    table = read_table(args.data, args.target, **_reading(args))
+    keep = _columns(args.keep, list(table))
+    X, y = features_and_labels(table, column_named(args.target, table), keep)
+    kind = ID3Classifier if args.learner == "id3" else AssistantClassifier
+    learner = kind(max_depth=args.max_depth).fit(X, y)
+    grown = learner.tree_
+    for path in args.out:
+        write_whole(path, grown.to_svg() if path.suffix.lower() == ".svg" else grown.to_json())
+    print(*map(printable, [*str(grown).splitlines(), *fallbacks(grown.root)]), sep="\n")
+    print("", *map(printable, accuracy_in_words(learner, X, y)), sep="\n")
+
+
+def card(args: Namespace) -> None:
+    """Write a data card: a summary of a table that can stand in for its rows."""
+    from xai_lib.cards.card import DataCard
+    from xai_lib.files.reading import column_named, read_table
+
+    _require_files([args.out], ".json")
+    refuse_overwriting([args.out], [Path(args.data).expanduser()])
+    table = read_table(args.data, args.target, **_reading(args, args.target))
+    groups = args.groups and column_named(args.groups, table)
+    made = DataCard.from_data(table, min_count=args.min_count, groups=groups)
+    made.save(args.out)
+    n_rows = sum(cluster.n_rows for cluster in made.clusters)
+    print(f"{args.out} describes {n_rows:,} rows and {len(made.schema)} columns. {made.reveals}")
+
+
+def explain(args: Namespace) -> None:
+    """Explain a model with a small tree, in a report that anyone can open."""
+    from xai_lib.cards.card import DataCard
+    from xai_lib.files.reading import column_named
+    from xai_lib.models.loading import load_knowledge
+    from xai_lib.surrogate import explaining
+
+    _require_outputs(args)
+    (model,) = _load_models(args, args.model)
+    y = None
+    if not args.data:
+        known: Any = DataCard.from_model(model, random_state=args.seed)
+    else:
+        labels = args.y or args.target
+        known = load_knowledge(
+            args.data, model, target=labels, **_reading(args, None if args.y else labels)
+        )
+    if args.y:
+        if isinstance(known, DataCard):
+            raise ValueError("--y names a column of true answers, and a card has no rows.")
+        y = known.pop(column_named(args.y, known))
+    columns = known.schema.names if isinstance(known, DataCard) else list(known)
+    result = explaining.explain(
+        model,
+        known,
+        args.max_leaves,
+        args.seed,
+        y=y,
+        **_search_options(args, columns),
+        **{name: getattr(args, name) for name in ("output", "focus", "threshold")},
+        class_weight=_class_weight(args.class_weight),
+    )
+    _hand_over(result, args)
+
+
+def compare(args: Namespace) -> None:
+    """Find where two models disagree, and describe that with a small tree in a report."""
+    from xai_lib.cards.card import DataCard
+    from xai_lib.models.loading import load_knowledge
+    from xai_lib.surrogate import differences
+
+    _require_outputs(args)
+    old, new = _load_models(args, args.old, args.new)
+    rows = load_knowledge(args.data, (old, new), target=args.target, **_reading(args, args.target))
+    if isinstance(rows, DataCard):
+        raise ValueError("compare needs a table, and was given a card.")
+    options = _search_options(args, list(rows))
+    _hand_over(differences.compare(old, new, rows, args.max_leaves, args.seed, **options), args)
+
+
+def _search_options(args: Namespace, columns: list[Any]) -> dict[str, Any]:
+    from xai_lib.files.reading import column_named
+
+    as_typed = ("max_queries", "max_depth", "min_leaf_share", "tests", "min_count")
+    return {name: getattr(args, name) for name in as_typed} | {
+        "features": _columns(args.features, columns) or None,
+        "exclude": _columns(args.exclude, columns),
+        "groups": args.groups and column_named(args.groups, columns),
+        "sample_weight": args.sample_weight and column_named(args.sample_weight, columns),
+    }
+
+
+def _require_outputs(args: Namespace) -> None:
+    _require_files([args.out], ".html", ".htm")
+    _require_files(args.also, ".json", ".sql", ".py", flag="--also")
+
+
+def _load_models(args: Namespace, *sources: str) -> list[Any]:
+    """Whatever file a model's code imports or opens as it loads is one of the command's inputs."""
+    from xai_lib.models.loading import load_model
+
+    with files_read() as inputs:
+        models = [load_model(source, args.trust) for source in sources]
+    inputs += [Path(args.data).expanduser()] if args.data else []
+    refuse_overwriting([args.out, *args.also], inputs)
+    return models
+
+
+def _hand_over(result: Any, args: Namespace) -> None:
+    from xai_lib.storage import write_whole
+
+    if args.stability:
+        print(result.stability(args.stability))
+    result.save(args.out, args.rows, args.title)
+    for path in args.also:
+        if (suffix := path.suffix.lower()) == ".json":
+            result.save(path)
+        else:
+            write_whole(path, result.tree.to_python() if suffix == ".py" else result.tree.to_sql())
+    print(f"{result.fidelity}\nThe report is at {args.out}")
+
+
+def add_commands(commands: Any) -> None:
+    add = add_command(commands, tree, READING)
+    add("data", metavar="DATA", help=DATA)
+    add("--target", metavar="COLUMN", required=True, help="the column to predict")
+    add("--learner", choices=["id3", "assistant"], default="assistant", help="default: assistant")
+    add("--max-depth", type=at_least(0), help="the most questions on a path")
+    add("--keep", **SEVERAL, metavar="COLUMN", help="use it though it looks like an identifier")
+    add("--out", **REPEATABLE, type=Path, help="also save the tree, as .svg or .json")
+
+    add = add_command(commands, card, READING | PRIVACY)
+    add("data", metavar="DATA", help=DATA)
+    add("--target", metavar="COLUMN", help="the labels, which are left out")
+    add("--out", type=Path, default=Path("card.json"), help="default: card.json")
+
+    models = "a .skops, .joblib or .pkl file, or module:function"
+    models += ". The last three run code: use only what you trust"
+    add = add_command(commands, explain, READING | EXPLAINING | PRIVACY)
+    add("model", metavar="MODEL", help=models)
+    known = f"a card (.json), or {DATA}. Leave it out to use what the model records of its data"
+    # With nargs="?", argparse would refuse a flag between the model and the table.
+    add("data", metavar="[DATA_OR_CARD]", help=known).required = False
+    add("--y", metavar="COLUMN", help="the true answers, to report how right the model is")
+    add(
+        "--output",
+        choices=["auto", "label", "probability", "value"],
+        default="auto",
+        help="what the tree copies (default: a regressor's value, or else the label)",
+    )
+    add(
+        "--focus", metavar="CLASS", help="fit for this class's precision and recall, or probability"
+    )
+    add("--threshold", type=float, help="the model says the focus class from this probability on")
+    add("--class-weight", **SEVERAL, metavar="CLASS=WEIGHT", help="such as fraud=5, or balanced")
+
+    add = add_command(commands, compare, READING | EXPLAINING | PRIVACY)
+    add("old", metavar="OLD", help=models)
+    add("new", metavar="NEW", help="another model")
+    add("data", metavar="DATA", help=DATA)
+
+
+def _columns(typed: list[str], columns: list[Any]) -> list[Any]:
+    """Commas part names too, unless they are part of one."""
+    from xai_lib.files.reading import column_named
+
+    names = [name for text in typed for name in ([text] if text in columns else text.split(","))]
+    return [column_named(name.strip(), columns) for name in names if name.strip()]
+
+
+def _class_weight(typed: list[str]) -> dict[str, float] | str | None:
+    if typed in ([], ["balanced"]):
+        return "balanced" if typed else None
+    try:
+        return {name: float(weight) for name, weight in (text.rsplit("=", 1) for text in typed)}
+    except ValueError:
+        raise ValueError(
+            f"--class-weight takes CLASS=WEIGHT, or balanced alone, not {' '.join(typed)}."
+        ) from None
+
+
+def _reading(args: Namespace, also_drop: str | None = None) -> dict[str, Any]:
+    options = {name: getattr(args, name) for name in ("text", "decimal", "encoding", "sheet")}
+    day_first = args.dates == "day-first" if args.dates else None
+    options |= {"day_first": day_first, "header": not args.no_header}
+    return options | {"drop": [*args.drop, *filter(None, [also_drop])]}
+
+
+def _require_files(paths: list[Path], *suffixes: str, flag: str = "--out") -> None:
+    """Checked before the work."""
+    from xai_lib.storage import require_writable
+
+    for path in paths:
+        if path.suffix.lower() not in suffixes:
+            raise ValueError(f"{flag} {path} should end in {' or '.join(suffixes)}.")
+        require_writable(path)

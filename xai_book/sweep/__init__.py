@@ -1,0 +1,1 @@
+"""Many cells of an experiment, on local cores or a Dask cluster."""

@@ -1,0 +1,1 @@
+"""Data cards from rows, bounds or a model, and rows drawn from one."""

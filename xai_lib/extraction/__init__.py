@@ -1,1 +1,0 @@
-"""Published ways from a network to a tree, or to rules."""

@@ -1,0 +1,1 @@
+"""Asking a model, whatever its framework, and reading what a fitted one records."""

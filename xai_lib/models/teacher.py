@@ -1,0 +1,208 @@
+"""A black box as the explaining methods see it: rows go in, answers come out."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.exceptions import NotFittedError
+
+from xai_lib.arguments import require_count
+from xai_lib.models.fitted.categories import Known, known_categories
+from xai_lib.models.fitted.columns import dropped_columns
+from xai_lib.models.frameworks import Interface, are_probabilities, interface_of
+from xai_lib.tables.frames import as_table, has_names, in_form_of, without_rows
+from xai_lib.tables.schema import Schema, suggestion
+
+
+class Teacher:
+    """A fitted model or a function, asked in batches.
+
+    A model that knows its columns' names gets those columns, in its order. One that does not gets
+    an array. A function gets the table as it is. Scaling belongs inside the model.
+
+    `queries` counts the rows asked so far, and may not pass `max_queries`. `seconds` is the
+    processor time that the model has taken.
+
+    :param model: A fitted model, or a function of a table.
+    :param batch_size: The most rows that it is given at once.
+    """
+
+    max_queries: float = np.inf
+    seconds = 0.0
+    _form: Any = None  # an empty table or array, like the one that the user gave
+    _scored: Any = None  # the classes that the model was seen to give probabilities for
+
+    def __init__(
+        self, model: Any, batch_size: int = 8192, *, max_queries: int | None = None
+    ) -> None:
+        require_count("batch_size", batch_size, 1)
+        if max_queries is not None:
+            require_count("max_queries", max_queries, 0)
+            self.max_queries = max_queries
+        self.model, self.batch_size, self.queries = model, batch_size, 0
+        self.interface  # noqa: B018  (refuses what is no model)
+
+    @property
+    def classes(self) -> np.ndarray | None:
+        """The classes that the model says it knows. A function does not say."""
+        known = self.interface.classes
+        return self._scored if known is None else np.asarray(known)
+
+    @property
+    def has_probabilities(self) -> bool:
+        """Of a function or a network, this is known only once it has been asked."""
+        return self.interface.predict_proba is not None or self._scored is not None
+
+    def predict(self, X: Any) -> np.ndarray:
+        """A class or a number for each row of `X`."""
+        answers = self._ask(self.interface.predict, X)
+        if answers.ndim == 2:
+            assert self.classes is not None
+            return self.classes[answers.argmax(axis=1)]
+        return answers
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """For each row of `X`, the probability of each of the `classes`."""
+        if (scores := self.scores(X)).ndim == 1:
+            raise ValueError("The model gives one answer for each row, and no class probabilities.")
+        return scores
+
+    def own_columns(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The columns of `table` that the model was fitted on, in order; all, if it names none."""
+        if (names := self.interface.names) is None:
+            return table
+        # LightGBM writes an underscore for each space in a name.
+        given = {str(name).replace(" ", "_"): name for name in table} | {str(n): n for n in table}
+        if absent := [name for name in names if name not in given]:
+            idle = dropped_columns(self.innermost_model).intersection(absent)
+            table, given = table.assign(**dict.fromkeys(idle, np.nan)), given | {n: n for n in idle}
+        if absent := [name for name in absent if name not in given]:
+            hint = suggestion(absent[0], [str(name) for name in table if name not in names])
+            raise ValueError(f"The model needs the column {', '.join(map(repr, absent))}.{hint}")
+        wanted = [given[name] for name in names]
+        return table if table.columns.tolist() == wanted else table[wanted]
+
+    def in_the_form_of(self, given: Any) -> Self:
+        """From now on, ask in the form of the `given` table, or of the one that a schema is of."""
+        if isinstance(given, Schema):
+            self._form = pd.DataFrame() if given.named else np.empty(0)
+        else:
+            self._form = without_rows(given)
+        return self
+
+    def known_categories(self, columns: list[str]) -> dict[str, Known]:
+        """What the model's encoders know of these `columns`, which are all that it is given."""
+        return known_categories(self.innermost_model, self.interface.names or columns)
+
+    @property
+    def queries_left(self) -> int:
+        """How many more rows it may be asked about."""
+        return int(min(10**15, *(t.max_queries - t.queries for t in self._chain)))
+
+    def classify(self, X: Any) -> np.ndarray:
+        """The class of each row of `X`, for the methods that know only classes."""
+        if self.interface.is_regressor:
+            raise TypeError("The model is a regressor, and this method needs a classifier.")
+        if has_fractions(answers := self.predict(X)):
+            raise ValueError("The teacher gave fractions, not classes. Compare with a threshold.")
+        return answers
+
+    def scores(self, X: Any) -> np.ndarray:
+        """The finest thing that it says of each row of `X`: probabilities, or its answer."""
+        method = self.interface.predict_proba
+        return self._ask(method or self.interface.predict, X, declared=method is not None)
+
+    @cached_property
+    def interface(self) -> Interface:
+        """How the model is called."""
+        return interface_of(self.innermost_model)
+
+    @property
+    def innermost_model(self) -> Any:
+        """The model itself, however many teachers are wrapped around it."""
+        return self._chain[-1].model
+
+    @property
+    def _chain(self) -> list["Teacher"]:
+        """A teacher whose model is a teacher asks the model inside, and both count the queries."""
+        chain = [self]
+        while isinstance(chain[-1].model, Teacher):
+            chain.append(chain[-1].model)
+        return chain
+
+    def _ask(self, method: Callable[[Any], Any], X: Any, declared: bool = False) -> np.ndarray:
+        table, parts = self.as_expected(X), []
+        if len(table) > self.queries_left:
+            raise ValueError(f"{len(table):,} more queries would pass the teacher's max_queries.")
+        size = min(teacher.batch_size for teacher in self._chain)
+        for start in range(0, len(table), size):
+            batch, started = table[start : start + size], time.process_time()
+            try:
+                answers = method(batch.copy() if hasattr(batch, "copy") else batch)  # it may write
+            except NotFittedError:
+                raise NotFittedError("The model is not fitted yet. Call its fit first.") from None
+            except Exception as error:  # a model is any code at all
+                cause = " ".join(str(error).split())
+                raise ValueError(f"The model raised {type(error).__name__}: {cause}") from error
+            for teacher in self._chain:
+                teacher.queries += len(batch)
+                teacher.seconds += time.process_time() - started
+            parts.append(np.asarray(answers) if declared else self._checked(answers, len(batch)))
+            if parts[-1].ndim == 2:
+                self._scored = np.asarray(getattr(answers, "columns", range(parts[-1].shape[1])))
+        return np.concatenate(parts)
+
+    def as_expected(self, X: Any) -> Any:
+        """The table `X` as the model is given it."""
+        interface, table = self.interface, as_table(X)
+        form = X if self._form is None else self._form
+        if interface.names is not None and has_names(form) and has_names(X):
+            return self._with_learnt_gaps(self.own_columns(table))
+        if interface.n_columns not in (None, table.shape[1]):
+            raise ValueError(
+                f"The model takes {interface.n_columns} columns by position, and the table has "
+                f"{table.shape[1]}. Leave out the others, such as the target."
+            )
+        if interface.names is not None:
+            return table.set_axis(interface.names, axis=1).infer_objects()
+        return table.to_numpy() if interface.by_position else in_form_of(form, table)
+
+    def _with_learnt_gaps(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Our gaps are NaN, and a model that was fitted with pandas 2 may know only None."""
+        names = [name for name in self._know_only_none if name in table and table[name].hasnans]
+        own = {name: table[name].astype(object).where(table[name].notna(), None) for name in names}
+        return table.assign(**own) if own else table
+
+    @cached_property
+    def _know_only_none(self) -> list[str]:
+        return [name for name, known in self.known_categories([]).items() if known.gap_is_none]
+
+    def _checked(self, given: Any, n_rows: int) -> np.ndarray:
+        answers = np.asarray(given)
+        if answers.dtype.kind in "fO" and pd.isna(answers).any():
+            raise ValueError("The teacher gave a missing answer. It must answer for each row.")
+        if answers.dtype.kind == "f" and np.isinf(answers).any():
+            raise ValueError("The teacher answered infinity. It must give finite numbers.")
+        if answers.shape in ((n_rows,), (n_rows, 1)):
+            return answers.ravel()
+        if (
+            are_probabilities(answers)
+            and len(answers) == n_rows
+            and not self.interface.is_regressor
+        ):
+            return answers
+        raise ValueError(
+            f"Asked about {n_rows} rows, the teacher gave answers of shape {answers.shape}. It "
+            "must give one class for each row, or one number, or probabilities that add up to 1."
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "interface"}
+
+
+def has_fractions(answers: np.ndarray) -> bool:
+    numbers = pd.Series(answers).infer_objects().to_numpy() if answers.dtype == object else answers
+    return numbers.dtype.kind == "f" and bool((numbers != np.round(numbers)).any())

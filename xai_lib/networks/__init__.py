@@ -1,1 +1,0 @@
-"""The black boxes: a wrapper for any model, and the networks of the two papers."""

@@ -1,0 +1,1 @@
+"""Warnings and refusals as records, and the words for them."""

@@ -1,0 +1,1 @@
+"""Each published method, under its own name."""

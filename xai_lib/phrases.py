@@ -1,0 +1,29 @@
+"""Numbers and lists as a reader should see them."""
+
+MINUS = "−"
+
+
+def number_in_words(number: float, spec: str = "") -> str:
+    """As `format` would give it, but with a minus sign in place of a hyphen."""
+    return format(number, spec).replace("-", MINUS)
+
+
+def rows_in_words(n_rows: float) -> str:
+    """Rows that are shared between branches leave fractions."""
+    number = f"{n_rows:,.1f}".removesuffix(".0") if n_rows >= 0.1 else f"{n_rows:.1g}"
+    return "1 row" if number == "1" else f"{number} rows"
+
+
+def share_in_words(share: float) -> str:
+    """A percentage that says 100% only when it means it."""
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def amount_in_words(amount: float) -> str:
+    """To three digits, but with none cut off before the decimal point."""
+    return number_in_words(amount, "z,.0f" if abs(amount) >= 100 else "z.3g")
+
+
+def some_of(names: list[str]) -> str:
+    listed = ", ".join(names[:8])
+    return f"{listed} and {len(names) - 8} more" if len(names) > 8 else listed

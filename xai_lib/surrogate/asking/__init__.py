@@ -1,0 +1,1 @@
+"""Which rows the model is asked about."""

@@ -1,0 +1,1 @@
+"""How far a tree can be trusted."""

@@ -1,1 +1,0 @@
-"""Making rows from a black box and a data card alone."""
