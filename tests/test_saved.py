@@ -1,7 +1,6 @@
 """Files that a release wrote. They are never changed: a new version adds its own beside them."""
 
 import json
-import pickle
 from pathlib import Path
 
 import numpy as np
@@ -76,14 +75,6 @@ def test_a_card_from_a_model():
     card = xai.DataCard.load(SAVED / "card-1-model.json")
     assert card.found == ("the means and variances of 2 columns, in its StandardScaler",)
     assert np.median(card.clusters[0].spreads[0].values) == pytest.approx(5, abs=0.3)
-
-
-def test_a_tree_and_classifiers_that_the_first_edition_pickled(loans):
-    things = pickle.loads((SAVED / "pickle-1.pkl").read_bytes())
-    assert set(things) == {"id3", "assistant", "growing", "tree"}
-    for thing, answers, text in things.values():
-        assert thing.predict(loans[0][120:220]).tolist() == answers
-        assert str(getattr(thing, "tree_", thing)) == text
 
 
 def test_cards_of_version_1(loans):

@@ -21,10 +21,10 @@ from .papers.network_to_tree import tree_from_neurons as tree_from_neurons
 from .papers.network_to_tree import tree_from_relabelled as tree_from_relabelled
 from .papers.rule_set import RuleSet as RuleSet
 from .papers.trepan import trepan as trepan
-from .surrogate.differences import compare as compare
-from .surrogate.differences import errors as errors
+from .surrogate.comparing import compare as compare
 from .surrogate.explaining import explain as explain
 from .surrogate.explanation import Explanation as Explanation
+from .surrogate.finding_errors import errors as errors
 from .surrogate.measuring.fidelity import Fidelity as Fidelity
 from .surrogate.measuring.stability import Stability as Stability
 from .surrogate.why.advice import Why as Why

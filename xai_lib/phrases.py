@@ -1,5 +1,7 @@
 """Numbers and lists as a reader should see them."""
 
+from collections.abc import Iterable
+
 MINUS = "−"
 
 
@@ -24,6 +26,15 @@ def amount_in_words(amount: float) -> str:
     return number_in_words(amount, "z,.0f" if abs(amount) >= 100 else "z.3g")
 
 
+def amounts_in_words(amounts: Iterable[float]) -> str:
+    return " / ".join(map(amount_in_words, amounts))
+
+
 def some_of(names: list[str]) -> str:
     listed = ", ".join(names[:8])
     return f"{listed} and {len(names) - 8} more" if len(names) > 8 else listed
+
+
+def r2_in_words(r2: float) -> str:
+    """It says 1.00 only when it means it."""
+    return ">0.99" if 0.995 <= r2 < 1 - 1e-9 else number_in_words(r2, "z.2f")

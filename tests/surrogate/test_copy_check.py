@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 import xai_lib as xai
-from xai_lib.surrogate import explaining
+from xai_lib.surrogate.fitting import fit
 
 
 def accounts(seed, n=400):
@@ -20,13 +20,14 @@ def test_copies_that_break_a_bond_between_columns_are_left_out(monkeypatch):
         return xai.explain(audited, accounts(0), 4, max_queries=12_000).evaluate(accounts(1)).value
 
     assert fidelity() > 0.98
-    monkeypatch.setattr(explaining, "copies_mislead", lambda *_: False)
+    monkeypatch.setattr(fit, "copies_mislead", lambda *_: False)
     assert fidelity() < 0.7
 
 
 def test_helpful_copies_are_kept(monkeypatch):
-    verdicts, check = [], explaining.copies_mislead
-    monkeypatch.setattr(explaining, "copies_mislead", lambda *given: verdicts.append(check(*given)))
+    verdicts = []
+    check = fit.copies_mislead
+    monkeypatch.setattr(fit, "copies_mislead", lambda *given: verdicts.append(check(*given)))
     for seed in range(3):
         xai.explain(lambda X: X.a > X.b, accounts(seed, 100), 6, max_queries=6000)
     assert verdicts == [False] * 3

@@ -128,7 +128,7 @@ def test_held_out_rows_play_no_part(rng):
     X = uniform(rng, 500)
     first = xai.explain(planted, X, **QUICK)
     changed = X.copy()
-    fresh, held_out = uniform(rng, 1000), first._judges.rows
+    fresh, held_out = uniform(rng, 1000), first._workings.answers.held_out.rows
     for label in range(3):  # the same answers, since those decide which rows are held out
         own = held_out.index[planted(held_out) == label]
         changed.loc[own] = fresh[planted(fresh) == label][: len(own)].to_numpy()

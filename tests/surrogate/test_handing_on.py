@@ -109,7 +109,11 @@ def test_a_column_that_the_tree_omits_is_counted(X):
     X["sex"] = X.d % 2 == 0
     result = xai.explain(lambda X: X.a + 3 * X.sex > 50, X, 2)
     assert result.omitted.index.tolist() == ["sex"]
-    assert result.omitted["changed"]["sex"] == result._judges.rows.a.between(48, 50).sum() > 0
+    assert (
+        result.omitted["changed"]["sex"]
+        == result._workings.answers.held_out.rows.a.between(48, 50).sum()
+        > 0
+    )
     assert "also uses sex" in result.to_html()
 
 

@@ -83,14 +83,20 @@ def test_the_baseline_is_that_of_the_rows_evaluated(rng):
 
 def test_a_model_that_answers_at_random_is_noticed(rng):
     def model(rows):
-        return rows["a"] + 0.5 * rng.normal(size=len(rows)) > 0
+        """A coin decides near the border, but only where b is positive."""
+        is_tossed = (rows["a"].abs() < 0.5) & (rows["b"] > 0)
+        return np.where(is_tossed, rng.random(len(rows)) < 0.5, rows["a"] > 0)
 
-    result = xai.explain(model, X := cloud(400, rng), 2, **QUICK)
+    X = cloud(400, rng)
+    result = xai.explain(model, X, 2, **QUICK)
     assert warned(result, "answers at random")
     assert not warned(xai.explain(slanted, X, **QUICK), "at random")
     with pytest.warns(UserWarning, match="failed when we asked again"):
-        changes = result.why_each(X[X["a"] < -1])["change"]
-    assert all(change.get("a", np.inf) > 0.2 for change in changes)  # past the coin toss at 0
+        changes = result.why_each(X[X["a"] < -1], fixed="b")["change"]
+    advised = changes.map(lambda change: change.get("a", np.nan))
+    is_steady = X["b"][advised.index] <= 0
+    assert advised[is_steady].between(0, 0.1).all() and is_steady.sum() > 10
+    assert not (advised[~is_steady] < 0.5).any() and advised[~is_steady].isna().sum() > 10
 
 
 def test_codes_that_the_model_encodes_get_no_threshold(rng):

@@ -107,11 +107,12 @@ def test_a_run_past_its_rule_budget_is_recorded_as_such(digits, monkeypatch):
 
 
 def test_the_greedy_rival_gets_the_very_rows_that_explain_searches(loans, monkeypatch):
-    searched, fit = [], explaining.fit_tree
-    monkeypatch.setattr(explaining, "fit_tree", lambda *own: searched.append(own[1]) or fit(*own))
+    searched = []
+    fit = explaining.fit
+    monkeypatch.setattr(explaining, "fit", lambda *given: searched.append(given[0]) or fit(*given))
     xai.explain(decide_loan, loans[0], 8, 3, max_queries=5000)
-    given = rivals.rows_of_explain(tuning.Entry(xai.Teacher(decide_loan), loans[0], 8, 3, 5000))
-    assert np.array_equal(given.codes, searched[0].codes, equal_nan=True)
+    given = rivals.answers_of_explain(tuning.Entry(xai.Teacher(decide_loan), loans[0], 8, 3, 5000))
+    assert np.array_equal(given.sample.codes, searched[0].sample.codes, equal_nan=True)
 
 
 def test_a_readers_full_run_replaces_our_subset(tmp_path, monkeypatch):

@@ -89,7 +89,7 @@ def compare(args: Namespace) -> None:
     """Find where two models disagree, and describe that with a small tree in a report."""
     from xai_lib.cards.card import DataCard
     from xai_lib.models.loading import load_knowledge
-    from xai_lib.surrogate import differences
+    from xai_lib.surrogate import comparing
 
     _require_outputs(args)
     old, new = _load_models(args, args.old, args.new)
@@ -97,7 +97,7 @@ def compare(args: Namespace) -> None:
     if isinstance(rows, DataCard):
         raise ValueError("compare needs a table, and was given a card.")
     options = _search_options(args, list(rows))
-    _hand_over(differences.compare(old, new, rows, args.max_leaves, args.seed, **options), args)
+    _hand_over(comparing.compare(old, new, rows, args.max_leaves, args.seed, **options), args)
 
 
 def _search_options(args: Namespace, columns: list[Any]) -> dict[str, Any]:

@@ -41,27 +41,61 @@ class Output:
         if self.kind == "probability":
             raise ValueError('threshold makes labels, so it does not go with output="probability".')
 
+    @property
+    def is_label(self) -> bool:
+        return self.kind == "label"
+
+    @property
+    def is_unbounded(self) -> bool:
+        """An amount can be any size, where a class or a probability cannot."""
+        return self.kind == "value"
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether it is a number, or is made from one by a threshold."""
+        return not self.is_label or self.threshold is not None
+
+    @property
+    def focus_class(self) -> Any:
+        """The class for whose precision and recall the tree is fitted, if there is one."""
+        return self.focus if self.is_label else None
+
     def settled(self, teacher: Teacher, rows: pd.DataFrame) -> tuple["Output", np.ndarray]:
         """Ask for the first time, and decide from the answers all that the user left open."""
-        raw, output = self._raw(teacher, rows), self
-        gives_numbers = raw.ndim == 1 and (teacher.interface.is_regressor or has_fractions(raw))
+        raw = self._raw(teacher, rows)
+        are_numbers = gives_numbers(teacher, raw)
+        output = self
         if self.kind == "auto":
-            output = replace(
-                self, kind="value" if gives_numbers and self.focus is None else "label"
-            )
-        output._refuse_mismatch(teacher, raw, gives_numbers)
+            output = replace(self, kind="value" if are_numbers and self.focus is None else "label")
+        _refuse_mismatch(output, teacher, raw, are_numbers)
         if output.kind != "value":
-            output = output._with_classes(teacher, raw)
-        return output, output._read(teacher, raw)
+            output = _with_classes(output, teacher, raw)
+        return output, output.read(teacher, raw)
 
     def ask(self, teacher: Teacher, rows: pd.DataFrame) -> np.ndarray:
-        return self._read(teacher, self._raw(teacher, rows))
+        return self.read(teacher, self._raw(teacher, rows))
+
+    def read(self, teacher: Teacher, raw: np.ndarray) -> np.ndarray:
+        """This output, from the model's `raw` labels, numbers or scores."""
+        raw = self.in_focus(teacher, raw)
+        if not self.is_label:
+            return raw.astype(float)
+        if self.focus is None:
+            return raw
+        flagged = raw == self.focus if self.threshold is None else raw >= self.threshold
+        return pd.Series([self.rest, self.focus]).to_numpy()[flagged.astype(int)]
+
+    def in_focus(self, teacher: Teacher, scores: np.ndarray) -> np.ndarray:
+        """Of the scores for every class, those of the focus class, if there is one."""
+        if scores.ndim == 2 and self.focus is not None:
+            return scores[:, list(np.asarray(teacher.classes)).index(self.focus)]
+        return scores
 
     def target(
-        self, teacher: Teacher, answers: np.ndarray
+        self, model_classes: np.ndarray | None, answers: np.ndarray
     ) -> tuple[Target, np.ndarray, np.ndarray]:
         """What a tree must predict, its classes, and these answers as it takes them."""
-        if self.kind == "label":
+        if self.is_label:
             if has_fractions(answers) or len(pd.unique(answers)) > MAX_CLASSES:
                 raise ValueError(
                     f"The model gives fractions, or more than {MAX_CLASSES:,} classes. If its "
@@ -70,16 +104,17 @@ class Output:
             classes, labels = encode_labels(answers)
             return Classes(len(classes)), classes, labels.astype(np.uint16)
         if answers.ndim == 2:
-            return Scores(answers.shape[1] + 2), np.asarray(teacher.classes), answers
+            return Scores(answers.shape[1] + 2), np.asarray(model_classes), answers
         return Numbers.around(answers), np.empty(0), answers
 
-    def cautions(self, teacher: Teacher, classes: np.ndarray) -> list[str]:
-        if teacher.classes is None and classes.dtype.kind in "iuf" and len(classes) > MANY_CLASSES:
-            return [
-                f"The model's {len(classes):,} whole numbers were taken as classes. If they are "
-                'amounts or scores, pass output="value".'
-            ]
-        return []
+    def strata(self, answers: np.ndarray) -> np.ndarray:
+        """Each row's class, as a number. Numbers and probabilities form one stratum."""
+        return pd.factorize(answers)[0] if self.is_label else np.zeros(len(answers), int)
+
+    def possible_classes(self, given: np.ndarray, model_classes: np.ndarray | None) -> list[Any]:
+        """The classes that were `given`, and without a focus, any others that the model knows."""
+        others = [] if model_classes is None or self.rest is not None else list(model_classes)
+        return list(dict.fromkeys([*given, *others]))
 
     def __str__(self) -> str:
         if self.kind == "value":
@@ -92,66 +127,69 @@ class Output:
         return "the model's class" if self.focus is None else f"whether the model says {self.focus}"
 
     @property
-    def _reads_scores(self) -> bool:
+    def reads_scores(self) -> bool:
         return self.kind == "probability" or self.threshold is not None
 
     def _raw(self, teacher: Teacher, rows: pd.DataFrame) -> np.ndarray:
-        if self._reads_scores:
+        if self.reads_scores:
             return teacher.scores(rows)
         if self.kind == "value" or self.focus is not None or teacher.interface.is_regressor:
             return teacher.predict(rows)
-        # Too many classes should be found out before all the rows have been asked about.
-        _refuse_classes(0 if teacher.classes is None else len(teacher.classes))
-        parts, seen = [], set[Any]()
-        for start in range(0, len(rows), BATCH):
-            parts.append(teacher.predict(rows[start : start + BATCH]))
-            seen.update([] if has_fractions(parts[-1]) else pd.unique(parts[-1]))
-            _refuse_classes(len(seen))
-        return np.concatenate(parts)
+        return _labels_of_few_classes(teacher, rows)
 
-    def _read(self, teacher: Teacher, raw: np.ndarray) -> np.ndarray:
-        if raw.ndim == 2 and self.focus is not None:
-            raw = raw[:, list(np.asarray(teacher.classes)).index(self.focus)]
-        if self.kind != "label":
-            return raw.astype(float)
-        if self.focus is None:
-            return raw
-        flagged = raw == self.focus if self.threshold is None else raw >= self.threshold
-        return pd.Series([self.rest, self.focus]).to_numpy()[flagged.astype(int)]
 
-    def _refuse_mismatch(self, teacher: Teacher, raw: np.ndarray, gives_numbers: bool) -> None:
-        numeric = raw.dtype.kind in "iuf" or gives_numbers
-        if self.kind == "value" and (teacher.has_probabilities or not numeric):
-            raise ValueError('The model gives classes, not numbers. Try output="probability".')
-        if self.kind == "label" and self.threshold is None and gives_numbers:
-            raise ValueError(
-                "The model gives numbers or fractions, not classes. Name a class with focus, and "
-                'say with threshold where it begins; or pass output="value".'
-            )
-        if not self._reads_scores:
-            return
-        is_score = gives_numbers or (numeric and teacher.classes is None and len(set(raw.flat)) > 2)
-        if raw.ndim == 1 and not is_score:
-            raise ValueError("The model gives only classes, and no probability or score.")
-        if self.kind == "probability" and not 0 <= raw.min() <= raw.max() <= 1 + 1e-6:
-            raise ValueError('The model\'s numbers are not probabilities. Pass output="value".')
-        if raw.ndim == 2 and self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise ValueError(f"threshold is a probability, from 0 to 1, not {self.threshold!r}.")
+def gives_numbers(teacher: Teacher, answers: np.ndarray) -> bool:
+    """Whether the model is a regressor: it says so, or these `answers` of its have fractions."""
+    return answers.ndim == 1 and (teacher.interface.is_regressor or has_fractions(answers))
 
-    def _with_classes(self, teacher: Teacher, raw: np.ndarray) -> "Output":
-        """Spell `focus` as the model does, and name the rest."""
-        if self._reads_scores and raw.ndim == 1:  # one score, whose class the user has named
-            focus = "its class" if self.focus is None else self.focus
-            opposite = type(focus)(not focus) if focus in (0, 1) else f"not {focus}"
-            return replace(self, focus=focus, rest=opposite)
-        known = list(pd.unique(raw) if teacher.classes is None else teacher.classes)
-        if self.focus is None:
-            two_sided = self.kind == "probability" and len(known) == 2
-            return replace(self, focus=plain(known[1])) if two_sided else self
-        focus = class_named(self.focus, known, "focus")
-        others = [label for label in known if label != focus]
-        rest = plain(others[0]) if len(others) == 1 else f"not {focus}"
-        return replace(self, focus=plain(focus), rest=rest)
+
+def _labels_of_few_classes(teacher: Teacher, rows: pd.DataFrame) -> np.ndarray:
+    """Too many classes are found out before all the rows have been asked about."""
+    _refuse_classes(0 if teacher.classes is None else len(teacher.classes))
+    batches = []
+    seen: set[Any] = set()
+    for start in range(0, len(rows), BATCH):
+        batches.append(teacher.predict(rows[start : start + BATCH]))
+        if not has_fractions(batches[-1]):
+            seen.update(pd.unique(batches[-1]))
+        _refuse_classes(len(seen))
+    return np.concatenate(batches)
+
+
+def _refuse_mismatch(output: Output, teacher: Teacher, raw: np.ndarray, are_numbers: bool) -> None:
+    is_numeric = raw.dtype.kind in "iuf" or are_numbers
+    if output.kind == "value" and (teacher.has_probabilities or not is_numeric):
+        raise ValueError('The model gives classes, not numbers. Try output="probability".')
+    if not output.is_graded and are_numbers:
+        raise ValueError(
+            "The model gives numbers or fractions, not classes. Name a class with focus, and "
+            'say with threshold where it begins; or pass output="value".'
+        )
+    if not output.reads_scores:
+        return
+    are_points = is_numeric and teacher.classes is None and len(set(raw.flat)) > 2
+    if raw.ndim == 1 and not (are_numbers or are_points):
+        raise ValueError("The model gives only classes, and no probability or score.")
+    if output.kind == "probability" and not 0 <= raw.min() <= raw.max() <= 1 + 1e-6:
+        raise ValueError('The model\'s numbers are not probabilities. Pass output="value".')
+    if raw.ndim == 2 and output.threshold is not None and not 0 <= output.threshold <= 1:
+        raise ValueError(f"threshold is a probability, from 0 to 1, not {output.threshold!r}.")
+
+
+def _with_classes(output: Output, teacher: Teacher, raw: np.ndarray) -> Output:
+    """Spell `focus` as the model does, and name the rest."""
+    if output.reads_scores and raw.ndim == 1:  # one score, whose class the user has named
+        focus = "its class" if output.focus is None else output.focus
+        opposite = type(focus)(not focus) if focus in (0, 1) else f"not {focus}"
+        return replace(output, focus=focus, rest=opposite)
+    classes = list(pd.unique(raw) if teacher.classes is None else teacher.classes)
+    if output.focus is None:
+        is_two_sided = output.kind == "probability" and len(classes) == 2
+        return replace(output, focus=plain(classes[1])) if is_two_sided else output
+    focus = class_named(output.focus, classes, "focus")
+    others = [label for label in classes if label != focus]
+    rest = plain(others[0]) if len(others) == 1 else f"not {focus}"
+    return replace(output, focus=plain(focus), rest=rest)
 
 
 def _refuse_classes(n_classes: int) -> None:

@@ -2,4 +2,82 @@
 
 from xai_lib.notices.wording import Wording
 
-WORDINGS: dict[str, Wording] = {}
+_EVALUATE = (
+    "Call evaluate(X) as soon as you have rows.",
+    "Explain it again with a table as soon as you have one.",
+)
+_LOWER_THE_COUNT = (
+    "If the data is public, lower min_count.",
+    "If the data is public, lower --min-count.",
+)
+_WITHHELD = (
+    "The tree cannot ask about some values of {columns}, since fewer than {min_count} individuals "
+    "share them."
+)
+_STEADY_IT = "Fix its seed, switch off its dropout, or average several answers."
+_CHECK_UNITS = "Check their units. If the change is real, explain the model again on such rows."
+
+WORDINGS = {
+    "bounds alone": Wording(
+        "Bounds do not say where the data is. On real rows, a tree made from them can be no "
+        "better than the majority class.",
+        *_EVALUATE,
+    ),
+    "from the model": Wording(
+        "The model was explained on rows made up from what it records of its data: {found}. On "
+        "real rows the tree may do much worse.",
+        *_EVALUATE,
+    ),
+    "twins": Wording(
+        "{share:.0%} of the rows repeat another. Such twins are held out together, and count once "
+        "in the intervals.",
+        "If they are separate cases, pass groups with a different value for each row.",
+        "If they are separate cases, give --groups a column with a different value in each row.",
+    ),
+    "near twins": Wording(
+        "Many held-out rows have a near-twin among the fitted ones, so the fidelity may flatter "
+        "the tree.",
+        "If several rows come from one person or object, say which with groups.",
+        "If several rows come from one person or object, say which with --groups.",
+    ),
+    "withheld": Wording(_WITHHELD, *_LOWER_THE_COUNT),
+    "withheld by key": Wording(
+        _WITHHELD + " Rows with the same {key!r} count as one.", *_LOWER_THE_COUNT
+    ),
+    "at random": Wording(
+        "The model answers at random: asked again about {n_rows:,} rows, it changed {n_changed:,} "
+        "of its answers. No tree can copy that.",
+        _STEADY_IT,
+        _STEADY_IT,
+    ),
+    "many classes": Wording(
+        "The model's {n_classes:,} whole numbers were taken as classes.",
+        'If they are amounts or scores, pass output="value".',
+        "If they are amounts or scores, add --output value.",
+    ),
+    "by position": Wording(
+        "The model does not name its columns, so they are matched by position. We assume that it "
+        "was trained on them in this order: {order}."
+    ),
+    "one answer": Wording("The model answered {answer} to every row that it was asked about."),
+    "ignored": Wording("The model ignores {columns}, so the tree does too."),
+    "always right": Wording("The model is right on every row. Was it trained on them?"),
+    "poor match": Wording(
+        "The tree is a poor match for the class {classes}.",
+        "To fit and judge the tree for one class, name it as the focus.",
+        "To fit and judge the tree for one class, name it with --focus.",
+    ),
+    "unstable": Wording(
+        "Other seeds open with another question, so read no meaning into the order of the tree."
+    ),
+    "drift": Wording("These rows have drifted in {columns}.", _CHECK_UNITS, _CHECK_UNITS),
+    "weak rules": Wording(
+        "Do not rely on the rules marked weak ({rules}). They cover {share} of the rows."
+    ),
+    "omitted": Wording("The model also uses {names}, which the tree does not show."),
+    "by luck": Wording(
+        "The model answers at random. Changes that failed when we asked again are left out."
+    ),
+    "another model": Wording("This model's fingerprint is {now}, and not {then}."),
+    "as saved": Wording("{fact}", "{advice}", "{advice}"),  # by a release that saved sentences
+}

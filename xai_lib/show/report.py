@@ -1,6 +1,6 @@
 """An explanation as one web page that needs no network. Every name in it is escaped."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -12,15 +12,13 @@ from xai_lib.show import colours, plots, verdict
 from xai_lib.show.inline import assets, framed
 from xai_lib.show.markup import part, render
 from xai_lib.show.tree_html import tree_html
-from xai_lib.surrogate.asking.queries import Asked
-from xai_lib.surrogate.why.advice import distances, in_words
+from xai_lib.surrogate.asking.answers import AnsweredRows
+from xai_lib.surrogate.findings import Findings
+from xai_lib.surrogate.measuring.fidelity import METRICS, Fidelity
 from xai_lib.trees import tests
 from xai_lib.trees.quantities import feature_of
 from xai_lib.trees.rules import also_admitted, leaf_rules
 from xai_lib.trees.tree import Tree
-
-if TYPE_CHECKING:
-    from xai_lib.surrogate.explanation import Explanation
 
 TITLES = {
     "model": "A model, explained by a tree",
@@ -30,50 +28,54 @@ TITLES = {
 LEAST_SPAN = 0.05  # of the axis of scores, so that noise does not look like a trend
 
 
-def report(result: "Explanation", judges: Asked | None, n_examples: int, title: str) -> str:
-    tree, fidelity = result.tree, result.fidelity
-    rules = result.rules.assign(weak=verdict.weak_rules(fidelity))
+def report(findings: Findings, held_out: AnsweredRows | None, n_examples: int, title: str) -> str:
+    """Only if it is given `held_out` rows does it show any."""
+    tree = findings.tree
+    fidelity = findings.fidelity
+    rules = fidelity.by_rule.assign(weak=METRICS[fidelity.metric].weak_rules(fidelity))
     return render(
         "report.html",
-        title=title or TITLES[result._about.subject],
-        result=result,
-        about=result._about,
-        output=result._output,
+        title=title or TITLES[findings.about.subject],
+        findings=findings,
+        about=findings.about,
+        output=findings.output,
         fidelity=fidelity,
-        verdict=verdict.of(result),
-        numeric=fidelity.confusion.empty,
+        stability=findings.stability,
+        headline=verdict.headline(fidelity),
+        cautions=[notice.in_words("report") for notice in verdict.cautions(findings, rules)],
+        numeric=fidelity.metric == "closeness",
         schema=tree.schema,
         picture=tree_html(tree, _remarks(tree, rules)),
         assets=assets(),
         inputs=tree.columns_asked,
         rules=zip(leaf_rules(tree.root), rules.itertuples(), strict=True),
         also_admitted=also_admitted,
-        stability=result._stability,
-        sizes=_sizes(result) if tree.n_leaves > 1 else None,
-        examples=pd.DataFrame() if judges is None else _examples(tree, judges, n_examples),
+        sizes=_plot_of_sizes(findings.sizes, fidelity) if tree.n_leaves > 1 else None,
+        examples=pd.DataFrame() if held_out is None else _examples(tree, held_out, n_examples),
         nodes=_nodes(tree),
     )
 
 
 def _remarks(tree: Tree, rules: pd.DataFrame) -> dict[Any, Any]:
     """The picture counts the held-out rows, as the table of rules does."""
-    own = dict(zip(tree.root.leaves(), rules.itertuples(), strict=True))
+    rule_of = dict(zip(tree.root.leaves(), rules.itertuples(), strict=True))
     return {
-        node: part("on_card", sum(own[leaf].rows for leaf in node.leaves()), own.get(node))
+        node: part("on_card", sum(rule_of[leaf].rows for leaf in node.leaves()), rule_of.get(node))
         for node, _ in tree.walk()
     }
 
 
-def _examples(tree: Tree, judges: Asked, n_rows: int) -> pd.DataFrame:
+def _examples(tree: Tree, held_out: AnsweredRows, n_rows: int) -> pd.DataFrame:
     """The answers come first, so that a narrow screen shows them."""
-    said = tree.predict(judges.rows)
-    gaps = distances(tree, said, judges.answers)
-    wrong = np.argsort(-gaps, kind="stable")[: min(n_rows, np.count_nonzero(gaps))]
+    target = tree.root.target
+    tree_answers = tree.predict(held_out.rows)
+    gaps = target.distances(tree_answers, held_out.answers)
+    worst = np.argsort(-gaps, kind="stable")[: min(n_rows, np.count_nonzero(gaps))]
     answers = {
-        name: [in_words(tree, answer) for answer in own[wrong]]
-        for name, own in {"the model says": judges.answers, "the tree says": said}.items()
+        "the model says": list(map(target.decoded_in_words, held_out.answers[worst])),
+        "the tree says": list(map(target.decoded_in_words, tree_answers[worst])),
     }
-    rows = tree.schema.select(judges.rows).iloc[wrong].reset_index(drop=True)
+    rows = tree.schema.select(held_out.rows).iloc[worst].reset_index(drop=True)
     return pd.concat([pd.DataFrame(answers), rows], axis=1)
 
 
@@ -95,11 +97,10 @@ def _nodes(tree: Tree) -> list[dict[str, Any]]:
     ]
 
 
-def _sizes(result: "Explanation") -> str:
-    sizes, fidelity = result.sizes, result.fidelity
-    name, baseline = "R²" if fidelity.confusion.empty else "fidelity", fidelity.majority
-    if fidelity.focus is not None:
-        name, baseline = "F1", sizes.iloc[0]
+def _plot_of_sizes(sizes: pd.Series, fidelity: Fidelity) -> str:
+    has_focus = fidelity.focus is not None
+    name = "F1" if has_focus else METRICS[fidelity.metric].name
+    baseline = sizes.iloc[0] if has_focus else fidelity.majority
     with mpl.rc_context(plots.STYLE):
         figure = Figure(figsize=(6.6, 2.8))
         ax = figure.subplots()

@@ -26,7 +26,7 @@ from xai_lib.papers.trepan import trepan
 from xai_lib.studies import eclaire, peers, rivals, tuning
 from xai_lib.studies.cells import Cell, current_name
 from xai_lib.studies.trials import TEACHERS, TO_CONVERGENCE, TRAINING, Contest, cart, held_out_share
-from xai_lib.surrogate.asking.queries import class_weights
+from xai_lib.surrogate.asking.balancing import class_weights
 from xai_lib.surrogate.explaining import explain
 
 MAX_LEAVES = 16

@@ -8,15 +8,16 @@ import numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
-from xai_lib.models.outputs import Output
 from xai_lib.models.teacher import Teacher
 from xai_lib.papers.distillation import distil, soften
 from xai_lib.papers.hidden_layers import TooManyRules
 from xai_lib.papers.rule_set import RuleSet
 from xai_lib.studies.trials import cart
 from xai_lib.studies.tuning import MAX_QUERIES, PAST_BUDGET, Entry, Numbered, Tries
-from xai_lib.surrogate.asking import queries
-from xai_lib.tables.individuals import individuals_of
+from xai_lib.surrogate.asking.answers import Answers
+from xai_lib.surrogate.asking.ask import ask
+from xai_lib.surrogate.asking.evidence import gather
+from xai_lib.surrogate.request import Request
 from xai_lib.trees.tree import Tree
 
 CRITERIA = ["gini", "entropy"]
@@ -40,18 +41,20 @@ def cart_tuned(entry: Entry) -> Tries:
 
 def cart_queries(entry: Entry) -> Tries:
     """The rows and weights that `explain` searches on with this seed, given to a greedy tree."""
-    asked = rows_of_explain(entry)
-    rows = asked.schema.restore(asked.codes)
+    answers = answers_of_explain(entry)
+    sample = answers.sample
+    rows = answers.schema.restore(sample.codes)
     for criterion in CRITERIA:
-        yield criterion, cart(rows, asked.answers, entry.max_leaves, asked.weights, criterion)
+        yield criterion, cart(rows, sample.answers, entry.max_leaves, sample.weights, criterion)
 
 
-def rows_of_explain(entry: Entry) -> queries.Queries:
-    teacher = Teacher(entry.teacher, max_queries=entry.max_queries).in_the_form_of(entry.X)
-    wanted, rng = Output("auto", None, None), np.random.default_rng(entry.seed)
-    weights = np.ones(len(entry.X))
-    individuals = individuals_of(entry.X).numbers
-    return queries.around_rows(teacher, wanted, entry.X, weights, True, rng, None, individuals)
+def answers_of_explain(entry: Entry) -> Answers:
+    """The stages of `explain` that come before its search."""
+    request = Request(entry.max_leaves, entry.seed, entry.max_queries)
+    teacher = Teacher(entry.teacher, max_queries=entry.max_queries)
+    rng = np.random.default_rng(entry.seed)
+    evidence = gather(teacher, entry.X, request, rng)
+    return ask(teacher, evidence, request, rng)
 
 
 def distilled(entry: Entry) -> Tries:

@@ -1,9 +1,8 @@
 """What `explain` returns."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,85 +11,68 @@ import pandas as pd
 
 from xai_lib.arguments import require_count
 from xai_lib.models.teacher import Teacher
+from xai_lib.notices.notice import Caution, Notice
 from xai_lib.storage import write_whole
 from xai_lib.surrogate import saving
-from xai_lib.surrogate.asking import grouping
-from xai_lib.surrogate.asking.queries import Asked, Queries
-from xai_lib.surrogate.asking.withheld import refuse_reading_positions
-from xai_lib.surrogate.fitting.weights import row_weights
-from xai_lib.surrogate.measuring import drift, truth
-from xai_lib.surrogate.measuring.fidelity import Fidelity, pruned_scores
-from xai_lib.surrogate.measuring.omissions import omissions
-from xai_lib.surrogate.measuring.stability import Stability, compare_trees
-from xai_lib.surrogate.provenance import Provenance, model_fingerprint
-from xai_lib.surrogate.why import advising as reasons
+from xai_lib.surrogate.findings import Findings
+from xai_lib.surrogate.later_rows import advise, evaluate, one_row
+from xai_lib.surrogate.measuring.fidelity import Fidelity
+from xai_lib.surrogate.measuring.measure import pruned_scores
+from xai_lib.surrogate.measuring.stability import Stability, compare_trees, first_question
+from xai_lib.surrogate.provenance import model_fingerprint
 from xai_lib.surrogate.why.advice import Why
-from xai_lib.surrogate.why.neighbourhood import Neighbourhood
-from xai_lib.tables.frames import as_table, has_names
-from xai_lib.tables.gate import MIN_COUNT, Gate
-from xai_lib.tables.individuals import individuals_of
-from xai_lib.tables.naming import Names, for_each_row
+from xai_lib.surrogate.why.choices import Wishes
+from xai_lib.surrogate.workings import Workings
+from xai_lib.tables.frames import as_table
+from xai_lib.tables.naming import Names
 from xai_lib.trees.tree import Tree
 
-UNSTABLE = "Other seeds open with another question, so read no meaning into the order of the tree."
+UNSTABLE = Notice("unstable")
 
 
 class Explanation:
-    """A `tree`, its `fidelity` on rows that played no part in making it, and any `warnings`.
-
-    `queries` counts the rows that the model was asked about.
-    """
-
-    _teacher: Teacher | None = None
-    _judges: Asked | None = None  # a loaded explanation has no rows
-    _stability: Stability | None = None
-    _again: Callable[..., "Explanation"] | None = None  # with another `random_state`
-    _spare_queries = 0
+    """A `tree`, its `fidelity` on rows that played no part in making it, and any `warnings`."""
 
     def __init__(
-        self,
-        tree: Tree,
-        gate: Gate,
-        teacher: Teacher,
-        asked: Queries,
-        about: Provenance,
-        y: Any = None,
+        self, findings: Findings, teacher: Teacher | None, workings: Workings | None
     ) -> None:
-        self.queries, self._about, self._output = teacher.queries, about, asked.output
-        self._teacher, self._judges, self._fitted = teacher, asked.to_judge, asked.to_fit
-        self._gate, self._used = gate, asked.names_of(asked.used)
-        # Of a column that the model was never seen to read, nothing is saved but its name.
-        self._shown = asked.names_of(asked.usage.seen)
-        self._shown += [tree.schema.names[j] for j in tree.columns_asked]
-        self._y = None if y is None else y[asked.to_judge.rows.index]
-        like_real = about.source in ("table", "card")
-        codes = tree.schema.encode(asked.to_fit.rows)
-        self._histograms = drift.histograms(codes, gate, self._shown) if like_real else []
-        self._tree, self.warnings = tree, list[str]()
-        self.fidelity = self._measure(self._judges, self._y, about.source == "table")
+        self._findings = findings
+        self._teacher = teacher
+        self._workings = workings  # a loaded explanation has none
 
     @property
     def tree(self) -> Tree:
         """The `Tree`. Assign a pruned one, and every figure is measured again for that."""
-        return self._tree
+        return self._findings.tree
 
     @tree.setter
     def tree(self, tree: Tree) -> None:
-        judges, old = self._held_out("measure another tree on"), self._tree
-        ways = {type(node.otherwise) for node, _ in tree.walk() if node.test}
-        if (tree.schema, tree.root.target.kind) != (
-            old.schema,
-            old.root.target.kind,
-        ) or str in ways:
+        workings = self._with_rows("measure another tree on")
+        routes_every_row = all(isinstance(n.otherwise, int) for n, _ in tree.walk() if n.test)
+        has_same_target = type(tree.root.target) is type(self.tree.root.target)
+        if not (tree.schema == self.tree.schema and has_same_target and routes_every_row):
             raise ValueError("That tree is not of this table. Assign one that is cut or pruned.")
-        stale = [UNSTABLE, *self._poorly_matched()]
-        self._tree, self._stability = tree, None
-        self.fidelity = self._measure(judges, self._y, self.fidelity.rows == "real")
-        self.warnings = [
-            note for note in self.warnings if note not in stale
-        ] + self._poorly_matched()
-        for name in ("sizes", "omitted"):
-            vars(self).pop(name, None)
+        self._findings = workings.measure(tree)
+
+    @property
+    def fidelity(self) -> Fidelity:
+        """How closely the tree copies the model on the held-out rows."""
+        return self._findings.fidelity
+
+    @property
+    def warnings(self) -> list[str]:
+        """What you should know before you trust the tree."""
+        return [notice.in_words() for notice in self.notices]
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """The same as records, each with its kind, columns and figures."""
+        return self._findings.notices
+
+    @property
+    def queries(self) -> int:
+        """How many rows the model was asked about."""
+        return self._findings.queries
 
     @property
     def rules(self) -> pd.DataFrame:
@@ -101,26 +83,29 @@ class Explanation:
         """
         return self.fidelity.by_rule.copy()
 
-    @cached_property
+    @property
     def sizes(self) -> pd.Series:
         """The fidelity on the held-out rows of this tree, pruned to each number of leaves.
 
         With a focus, it is the F1 of that class.
         """
-        own = self._held_out("prune on")
-        return pruned_scores(self.tree, own.rows, own.answers, own.weights, self.fidelity.focus)
+        if self._findings.sizes is None:
+            held_out = self._with_rows("prune on").answers.held_out
+            sizes = pruned_scores(self.tree, held_out, self.fidelity.focus)
+            self._findings = replace(self._findings, sizes=sizes)
+        return self._findings.sizes
 
-    @cached_property
+    @property
     def omitted(self) -> pd.DataFrame:
         """The columns that the model uses and the tree does not.
 
         For each, how many answers `changed` when some held-out `rows` were given another value.
         That takes more queries, from what is left of `max_queries`.
         """
-        used = [] if self._about.subject == "errors" else self._used
-        judges, tolerance = self._held_out("ask about"), self._near.tolerance
-        teacher, budget = self._model(None), self._spare_queries
-        return omissions(self.tree, used, teacher, self._output, judges, tolerance, budget)
+        if self._findings.omitted is None:
+            omitted = self._with_rows("ask about").omitted(self.tree, self._teacher_of(None))
+            self._findings = replace(self._findings, omitted=omitted)
+        return self._findings.omitted
 
     def predict(self, X: Any) -> np.ndarray:
         """The tree's answers for the table `X`. The model is not asked."""
@@ -145,26 +130,11 @@ class Explanation:
         :param model: The model, if this explanation was loaded without it.
         :returns: A `Fidelity`.
         """
-        table, teacher = as_table(X), self._model(model)
-        sample_weight = for_each_row(
-            sample_weight, self._about.weight_column, table, "sample_weight"
-        )
-        groups = for_each_row(groups, self._about.group_column, table, "groups")
-        weights = row_weights(sample_weight, len(table))
-        y = None if y is None else truth.true_answers(y, len(table))[weights > 0]
-        rows = self._in_known_order(table[weights > 0], has_names(X))
-        if self._about.subject == "errors":
-            answers, y = truth.mistakes(teacher, rows, y), None
-        else:
-            answers = self._output.ask(teacher, rows)
-        individuals = individuals_of(table, groups).numbers[weights > 0]
-        groups = grouping.groups_of(rows, groups, weights > 0, len(table))
-        judges = Asked(rows, answers, weights[weights > 0], groups, individuals)
-        fidelity = self._measure(judges, y, True)
-        moved = drift.drifted(self._histograms, self.tree.schema.encode(rows), self.tree.schema)
-        fidelity = replace(fidelity, drifted=moved)
-        for note in fidelity._about_drift():
-            warnings.warn(note, stacklevel=2)
+        teacher = self._teacher_of(model)
+        columns = self._columns()
+        fidelity = evaluate(self._findings, teacher, columns, X, y, sample_weight, groups)
+        if fidelity.drifted:
+            warnings.warn(Caution(Notice("drift", fidelity.drifted)), stacklevel=2)
         return fidelity
 
     def stability(self, seeds: int | Iterable[int] = 10) -> Stability:
@@ -173,27 +143,28 @@ class Explanation:
         :param seeds: How many other seeds to try, or which. Each takes as long as `explain` did.
         :returns: A `Stability`.
         """
-        if self._judges is None and self._stability is not None:
-            return self._stability
-        judges = self._held_out("explain again")
+        if self._workings is None and self._findings.stability is not None:
+            return self._findings.stability
+        workings = self._with_rows("explain again")
         if isinstance(seeds, int):
             require_count("seeds", seeds, 1)
-            first = (self._about.seed or 0) + 1
+            first = (self._findings.about.seed or 0) + 1
             seeds = range(first, first + seeds)
-        assert self._again is not None
-        with warnings.catch_warnings(action="ignore"):
-            runs = ((seed, self._again(random_state=seed)) for seed in seeds)
-            others = {seed: (own.tree, own.fidelity.value) for seed, own in runs}
+        others = {}
+        for seed in seeds:
+            with warnings.catch_warnings(action="ignore"):
+                other = workings.with_seed(seed)
+            others[seed] = other.tree, other.fidelity.value
         require_count("The number of seeds", len(others), 1)
-        self._stability = found = compare_trees(
-            self.tree, others, judges.rows, self._near.tolerance
-        )
-        alike = (found.runs["first question"] == (self.tree.root_feature or "none")).all()
-        self.warnings = [note for note in self.warnings if note != UNSTABLE]
-        if not alike:
-            self.warnings.append(UNSTABLE)
-            warnings.warn(UNSTABLE, stacklevel=2)
-        return found
+
+        rows = workings.answers.held_out.rows
+        stability = compare_trees(self.tree, others, rows, workings.tolerance)
+        notices = tuple(notice for notice in self.notices if notice != UNSTABLE)
+        if (stability.runs["first question"] != first_question(self.tree)).any():
+            notices += (UNSTABLE,)
+            warnings.warn(Caution(UNSTABLE), stacklevel=2)
+        self._findings = replace(self._findings, stability=stability, notices=notices)
+        return stability
 
     def why(
         self,
@@ -220,13 +191,9 @@ class Explanation:
         :param model: The model, if this explanation was loaded without it.
         :returns: A `Why`.
         """
-        if isinstance(row, dict | pd.Series):
-            row = pd.DataFrame([dict(row)])
-        elif not has_names(row):
-            row = np.atleast_2d(np.array(row, dtype=object))
-        if len(as_table(row)) != 1:
-            raise ValueError(f"why follows one row, and was given {len(row)}. Try why_each.")
-        return self._whys(row, (fixed, rising, falling, ranges), to, model)[0]
+        wishes = Wishes(fixed, rising, falling, ranges, to)
+        (why,) = self._advise(one_row(row), wishes, model)
+        return why
 
     def why_each(
         self,
@@ -245,7 +212,7 @@ class Explanation:
 
         :returns: A table with a line for each row, and a column for each part of a `Why`.
         """
-        whys = self._whys(rows, (fixed, rising, falling, ranges), to, model)
+        whys = self._advise(rows, Wishes(fixed, rising, falling, ranges, to), model)
         parts = ["answer", "model_answer", "change", "new_answer", "n_tried", "path"]
         return pd.DataFrame(map(vars, whys), as_table(rows).index, parts)
 
@@ -254,7 +221,8 @@ class Explanation:
         from xai_lib.show.report import report
 
         require_count("rows", rows, 0)
-        return report(self, self._held_out("show") if rows else None, rows, title)
+        held_out = self._with_rows("show").answers.held_out if rows else None
+        return report(self._with_details(), held_out, rows, title)
 
     def save(self, path: str | Path, rows: int = 0, title: str = "") -> None:
         """Write the report, one page that works offline, or the explanation itself for `load`.
@@ -263,21 +231,22 @@ class Explanation:
         :param rows: How many rows the report shows on which tree and model disagree.
         :param title: The report's heading.
         """
-        if (suffix := Path(path).suffix.lower()) not in (".html", ".htm", ".json"):
+        suffix = Path(path).suffix.lower()
+        if suffix in (".html", ".htm"):
+            text = self.to_html(rows, title)
+        elif suffix != ".json":
             raise ValueError(f"{path} should end in .html for the report, or in .json.")
-        if suffix == ".json" and rows:
+        elif rows:
             raise ValueError("A saved explanation holds no rows. Save a report to show some.")
-        write_whole(
-            Path(path), saving.dump(self) if suffix == ".json" else self.to_html(rows, title)
-        )
+        else:
+            text = saving.dump(self._with_choices_to_save())
+        write_whole(Path(path), text)
 
     @classmethod
     def load(cls, path: str | Path, model: Any = None) -> "Explanation":
         """The explanation that was saved at `path`. Only `evaluate` and `why` need its `model`."""
-        self = cls.__new__(cls)
-        saving.restore(self, Path(path).read_bytes())
-        self._teacher = None if model is None else self._model(model)
-        return self
+        findings = saving.load(Path(path).read_bytes())
+        return cls(findings, None if model is None else _checked_teacher(model, findings), None)
 
     def _repr_html_(self) -> str:
         from xai_lib.show.markup import part
@@ -287,70 +256,54 @@ class Explanation:
     def __repr__(self) -> str:
         return f"{self.tree!r}\n{self.fidelity}"
 
-    @cached_property
-    def _near(self) -> Neighbourhood:
-        changeable = set(self._used) - set(self._about.identifiers)
-        is_numeric = self._output.kind != "label"
-        return Neighbourhood.around(self._fitted, self._gate, changeable, is_numeric)
-
-    def _whys(self, rows: Any, limits: tuple[Any, ...], to: Any, model: Any) -> list[Why]:
-        if self._about.subject == "errors":
-            raise ValueError("A changed row has no true answer, so why cannot explain an error.")
-        table = self._in_known_order(as_table(rows).infer_objects(), has_names(rows))
-        types = self._near.types if self._judges is None else self._judges.rows.dtypes.rename(str)
-        teacher, table = self._model(model), reasons.typed(table, types)
-        if self._judges is None:
-            refuse_reading_positions(teacher, table, self.tree.schema)
-        return reasons.whys(self.tree, teacher, self._output, self._near, table, limits, to)
-
-    def _held_out(self, purpose: str) -> Asked:
-        if self._judges is None:
+    def _with_rows(self, purpose: str) -> Workings:
+        if self._workings is None:
             raise ValueError(f"A loaded explanation has no rows to {purpose}. Call explain again.")
-        return self._judges
+        return self._workings
 
-    def _model(self, model: Any) -> Teacher:
-        if model is None:
-            if self._teacher is None:
-                raise ValueError("A loaded explanation has no model to ask. Pass model=.")
-            return self._teacher
-        found, then = model_fingerprint(model), self._about.model_fingerprint
-        if found and self._about.subject != "disagreement" and found != then:
-            warnings.warn(f"This model's fingerprint is {found}, and not {then}.", stacklevel=3)
-        return Teacher(model).in_the_form_of(self.tree.schema)
+    def _with_details(self) -> Findings:
+        return replace(self._findings, sizes=self.sizes, omitted=self.omitted)
 
-    def _measure(self, asked: Asked, y: np.ndarray | None, real: bool) -> Fidelity:
-        focus = self._output.focus if self._output.kind == "label" else None
-        rows, weights = "real" if real else "synthetic", asked.weights
-        fidelity = Fidelity.measure(
-            self.tree,
-            asked.rows,
-            asked.answers,
-            rows,
-            focus=focus,
-            sample_weight=weights,
-            groups=asked.groups,
-            individuals=asked.individuals,
-            min_count=self._about.min_count or MIN_COUNT,
-        )
-        if y is None:
-            return fidelity
-        said = {"the model": asked.answers, "the tree": self.predict(asked.rows)}
-        return replace(
-            fidelity, truth=truth.against_truth(self.tree, self._output, said, y, weights)
-        )
+    def _with_choices_to_save(self) -> Findings:
+        if self._workings is None:
+            return self._findings
+        choices = self._workings.neighbourhood.to_save(self._workings.surrogate.shown)
+        return replace(self._with_details(), choices=choices)
 
-    def _poorly_matched(self) -> list[str]:
-        applies = self._output.kind == "label" and self._output.focus is None
-        return self.fidelity._poorly_matched(self.tree) if applies else []
+    def _teacher_of(self, model: Any) -> Teacher:
+        if model is not None:
+            return _checked_teacher(model, self._findings)
+        if self._teacher is None:
+            raise ValueError("A loaded explanation has no model to ask. Pass model=.")
+        return self._teacher
 
-    def _in_known_order(self, table: pd.DataFrame, named: bool) -> pd.DataFrame:
-        """A function may count on the order of its columns, and cannot tell us so."""
-        known = self._about.columns if self._judges is None else list(self._judges.rows)
-        if named and self.tree.schema.named:
-            self.tree.schema.select(table)  # names a column that is absent
-            given = {str(label): label for label in table}
-            return table[[given[name] for name in map(str, known) if name in given]]
-        if table.shape[1] != len(known):
-            raise ValueError(f"Expected {len(known)} columns, not {table.shape[1]}.")
-        by_position = self._judges is None and not self.tree.schema.named
-        return table.set_axis(range(len(known)) if by_position else known, axis=1).infer_objects()
+    def _columns(self) -> list[Any]:
+        """The labels of the columns that the model was given, in their order."""
+        if self._workings is not None:
+            return list(self._workings.answers.held_out.rows)
+        names = self._findings.about.columns
+        return list(names if self.tree.schema.named else range(len(names)))
+
+    def _advise(self, rows: Any, wishes: Wishes, model: Any) -> list[Why]:
+        if self._findings.about.subject == "errors":
+            raise ValueError("A changed row has no true answer, so why cannot explain an error.")
+        findings = self._findings
+        if self._workings is not None:
+            findings = replace(findings, choices=self._workings.neighbourhood)
+        return advise(findings, self._teacher_of(model), self._columns(), rows, wishes)
+
+
+def announced(explanation: Explanation) -> Explanation:
+    """Its notices become warnings, for whoever called `explain`, `compare` or `errors`."""
+    for notice in explanation.notices:
+        warnings.warn(Caution(notice), stacklevel=3)
+    return explanation
+
+
+def _checked_teacher(model: Any, findings: Findings) -> Teacher:
+    now = model_fingerprint(model)
+    then = findings.about.model_fingerprint
+    if now and now != then and findings.about.subject != "disagreement":
+        notice = Notice("another model", figures={"now": now, "then": then})
+        warnings.warn(Caution(notice), stacklevel=3)
+    return Teacher(model).in_the_form_of(findings.tree.schema)

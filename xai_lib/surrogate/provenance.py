@@ -5,7 +5,7 @@ import inspect
 from dataclasses import dataclass, field
 from datetime import date
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import joblib
 import numpy as np
@@ -13,6 +13,9 @@ import pandas as pd
 
 from xai_lib.cards.card import DataCard
 from xai_lib.models.teacher import Teacher
+from xai_lib.surrogate.asking.answers import Answers
+from xai_lib.surrogate.asking.evidence import Evidence, RealRows
+from xai_lib.surrogate.request import Request
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,52 @@ class Provenance:
     version: str = field(default_factory=lambda: version("xai-lib"))
 
 
+class Subject(NamedTuple):
+    """What is explained. If it has no `fingerprint`, it gets that of its answers."""
+
+    kind: str
+    in_words: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, model: Any, kind: str = "model") -> "Subject":
+        return cls(kind, model_in_words(model), model_fingerprint(model))
+
+
+def provenance(
+    subject: Subject, evidence: Evidence, answers: Answers, request: Request
+) -> Provenance:
+    seed = request.random_state
+    shared: dict[str, Any] = {
+        "subject": subject.kind,
+        "model": subject.in_words,
+        "model_fingerprint": subject.fingerprint or fingerprint(answers.held_out.answers),
+        "columns": [str(name) for name in answers.to_fit.rows],
+        "target": str(getattr(request.y, "name", None) or ""),
+        "seed": int(seed) if isinstance(seed, int | np.integer) else None,
+        "weighted": bool(np.ptp(answers.held_out.weights)),
+        "min_count": request.min_count,
+    }
+    if not isinstance(evidence, RealRows):
+        card = evidence.card
+        source = "model" if card.found else "card" if card.clusters else "bounds"
+        n_rows = len(answers.to_fit) + len(answers.held_out)
+        return Provenance(
+            **shared, source=source, n_rows=n_rows, rows_fingerprint=fingerprint(card)
+        )
+    key = evidence.individuals.key
+    return Provenance(
+        **shared,
+        source="table",
+        n_rows=len(evidence.table),
+        rows_fingerprint=fingerprint(answers.schema.select(evidence.table)),
+        weight_column=request.sample_weight if isinstance(request.sample_weight, str) else None,
+        group_column=request.groups if isinstance(request.groups, str) else None,
+        key_column=None if key is None else str(key),
+        identifiers=answers.names_of(evidence.individuals.identifiers),
+    )
+
+
 def model_in_words(model: Any) -> str:
     model = Teacher(model).innermost_model
     if inspect.isroutine(model):
@@ -65,9 +114,3 @@ def fingerprint(values: pd.DataFrame | np.ndarray | DataCard) -> str:
         return str(joblib.hash(values))[:12]
     each = pd.util.hash_pandas_object(pd.DataFrame(values), index=False).to_numpy()
     return hashlib.sha256(np.sort(each).tobytes()).hexdigest()[:12]
-
-
-def source_of(known: pd.DataFrame | DataCard) -> str:
-    if not isinstance(known, DataCard):
-        return "table"
-    return "model" if known.found else "card" if known.clusters else "bounds"

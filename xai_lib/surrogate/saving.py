@@ -1,14 +1,17 @@
 """An explanation as JSON with no rows in it, and back."""
 
 import json
-from dataclasses import fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from xai_lib.migrations.explanations import upgraded
 from xai_lib.models.outputs import Output
+from xai_lib.notices.notice import Notice
 from xai_lib.storage import dump_document, open_document
+from xai_lib.surrogate.findings import Findings
 from xai_lib.surrogate.measuring.drift import Histogram
 from xai_lib.surrogate.measuring.fidelity import Fidelity
 from xai_lib.surrogate.measuring.stability import Stability
@@ -17,42 +20,47 @@ from xai_lib.surrogate.why.neighbourhood import Neighbourhood
 from xai_lib.tables.feature import plain
 from xai_lib.trees.tree import Tree
 
-if TYPE_CHECKING:
-    from xai_lib.surrogate.explanation import Explanation
-
 VERSION = 2
-Kind = TypeVar("Kind")
+Record = TypeVar("Record")
 
 
-def dump(own: "Explanation") -> str:
+def dump(findings: Findings) -> str:
+    assert findings.sizes is not None and findings.choices is not None
     figures = {
-        "about": own._about,
-        "output": own._output,
-        "queries": own.queries,
-        "warnings": own.warnings,
-        "fidelity": own.fidelity,
-        "sizes": own.sizes.to_frame(),
-        "omitted": own.omitted,
-        "stability": own._stability,
-        "histograms": own._histograms,
+        "about": findings.about,
+        "output": findings.output,
+        "queries": findings.queries,
+        "notices": findings.notices,
+        "fidelity": findings.fidelity,
+        "sizes": findings.sizes.to_frame(),
+        "omitted": findings.omitted,
+        "stability": findings.stability,
+        "histograms": findings.histograms,
     }
-    rest = {"choices": own._near.to_dict(own._shown), "tree": json.loads(own.tree.to_json())}
+    rest = {"choices": findings.choices.to_dict(), "tree": json.loads(findings.tree.to_json())}
     return dump_document("explanation", VERSION, packed(figures) | rest)
 
 
-def restore(own: "Explanation", text: bytes) -> None:
-    """Fill an empty explanation."""
-    with open_document(text, "explanation", VERSION) as saved:
-        own._tree, own.queries = Tree.from_json(json.dumps(saved["tree"])), saved["queries"]
-        own.warnings, own._about = list(saved["warnings"]), Provenance(**saved["about"])
-        own._output = rebuilt(Output, saved["output"])
-        own.fidelity = rebuilt(Fidelity, saved["fidelity"])
-        own.sizes = unpacked(saved["sizes"]).iloc[:, 0]
-        own.omitted = unpacked(saved["omitted"])
-        own._stability = saved["stability"] and rebuilt(Stability, saved["stability"])
-        own._histograms = [bins and Histogram(**bins) for bins in saved["histograms"]]
-        own._near = Neighbourhood.from_dict(saved["choices"], own.tree.schema)
-        own._shown = own.tree.schema.names
+def load(text: bytes) -> Findings:
+    with open_document(text, "explanation", VERSION) as document:
+        saved = upgraded(document)
+        tree = Tree.from_json(json.dumps(saved["tree"]))
+        notices = tuple(rebuilt(Notice, notice) for notice in saved["notices"])
+        for notice in notices:
+            notice.in_words()  # fails here, as damage, if its kind or a figure is unknown
+        return Findings(
+            tree=tree,
+            fidelity=rebuilt(Fidelity, saved["fidelity"]),
+            output=rebuilt(Output, saved["output"]),
+            about=Provenance(**saved["about"]),
+            notices=notices,
+            queries=saved["queries"],
+            histograms=[bins and Histogram(**bins) for bins in saved["histograms"]],
+            sizes=unpacked(saved["sizes"]).iloc[:, 0],
+            omitted=unpacked(saved["omitted"]),
+            stability=saved["stability"] and rebuilt(Stability, saved["stability"]),
+            choices=Neighbourhood.from_dict(saved["choices"], tree.schema),
+        )
 
 
 def packed(value: Any) -> Any:
@@ -60,12 +68,13 @@ def packed(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         axes = {"index": value.index, "columns": value.columns}
         labels = {key: [axis.name, list(axis)] for key, axis in axes.items()}
-        return {"table": packed(labels | {"cells": [list(own) for _, own in value.items()]})}
+        cells = [list(column) for _, column in value.items()]
+        return {"table": packed(labels | {"cells": cells})}
     if isinstance(value, dict):
         return {key: packed(item) for key, item in value.items()}
     if isinstance(value, list | tuple | np.ndarray):
         return [packed(item) for item in value]
-    if hasattr(value, "__dataclass_fields__"):
+    if is_dataclass(value):
         return {field.name: packed(getattr(value, field.name)) for field in fields(value)}
     value = value if value is None else plain(value)
     return {"number": str(value)} if isinstance(value, float) and not np.isfinite(value) else value
@@ -85,6 +94,7 @@ def unpacked(saved: Any) -> Any:
     return pd.DataFrame(dict(enumerate(table["cells"])), index).set_axis(columns, axis=1)
 
 
-def rebuilt(kind: type[Kind], saved: dict[str, Any]) -> Kind:
+def rebuilt(kind: type[Record], saved: dict[str, Any]) -> Record:
     """A dataclass whose lists were tuples."""
-    return kind(**{k: tuple(v) if isinstance(v, list) else v for k, v in unpacked(saved).items()})
+    values = unpacked(saved).items()
+    return kind(**{name: tuple(v) if isinstance(v, list) else v for name, v in values})

@@ -1,4 +1,5 @@
-"""What a tree predicts. A target owns a node's statistics, its impurity, its loss and its answer.
+"""What a tree predicts. A target owns a node's statistics, its loss, its answer and its wording,
+and names the metric of its fidelity.
 
 Statistics are sums over rows, so a node's are the sum of its children's. A prediction is a vector
 that can be averaged, as it is for a row that is shared between branches.
@@ -9,9 +10,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from xai_lib.phrases import amount_in_words, rows_in_words, share_in_words
+from xai_lib.phrases import amount_in_words, amounts_in_words, rows_in_words, share_in_words
 from xai_lib.trees.criteria import ENTROPY, GINI, SQUARED_ERROR
 from xai_lib.trees.thresholds import shortest_within
+
+TAIL_SHARE = 0.1  # of the rows, which is to a number what the rarer classes are to a class
 
 
 class Contributions(NamedTuple):
@@ -32,6 +35,8 @@ class Classes:
     width: int
     costs: tuple[float, ...] = ()
     kind: ClassVar = "classes"
+    metric: ClassVar = "agreement"
+    answers_with_a_mean: ClassVar = False
 
     @property
     def criterion(self) -> int:
@@ -69,6 +74,25 @@ class Classes:
     def row_losses(self, answers: np.ndarray, given: np.ndarray) -> np.ndarray:
         return answers != given
 
+    def minority_share(self, stats: np.ndarray) -> float:
+        """The share of the rows that a tree has to set apart from the usual answer."""
+        return self.loss(stats, stats.argmax()) / self.n_rows(stats)
+
+    def distances(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Between decoded answers, row by row. Two classes are 1 apart."""
+        return (first != second).astype(float)
+
+    def tolerance(self, answers: np.ndarray) -> float:
+        """The distance up to which two of these decoded answers count as the same."""
+        return 0.0
+
+    def reaches(self, answers: np.ndarray, wanted: Any, start: Any, classes: np.ndarray) -> Any:
+        """Whether each decoded answer is the `wanted` one, for a row that had the `start`."""
+        return answers == wanted
+
+    def decoded_in_words(self, answer: Any) -> str:
+        return str(answer)
+
     def decode(self, answers: np.ndarray, classes: np.ndarray) -> Any:
         return classes[answers]
 
@@ -92,6 +116,8 @@ class Numbers:
     centre: float = 0.0
     scale: float = 1.0
     kind: ClassVar = "numbers"
+    metric: ClassVar = "closeness"
+    answers_with_a_mean: ClassVar = True
     criterion: ClassVar = SQUARED_ERROR
 
     @classmethod
@@ -138,6 +164,21 @@ class Numbers:
     def row_losses(self, answers: np.ndarray, given: np.ndarray) -> np.ndarray:
         return ((answers - given) / self.scale) ** 2
 
+    def minority_share(self, stats: np.ndarray) -> float:
+        return TAIL_SHARE
+
+    def distances(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return np.abs(first - second).reshape(len(first), -1).max(axis=1)
+
+    def tolerance(self, answers: np.ndarray) -> float:
+        return float(answers.std(axis=0).max() / 2)
+
+    def reaches(self, answers: np.ndarray, wanted: Any, start: Any, classes: np.ndarray) -> Any:
+        return (answers - wanted) * np.sign(wanted - start) >= 0
+
+    def decoded_in_words(self, answer: Any) -> str:
+        return amounts_in_words(np.ravel(answer))
+
     def decode(self, answers: np.ndarray, classes: np.ndarray) -> Any:
         return answers
 
@@ -175,6 +216,9 @@ class Scores(Numbers):
 
     def row_losses(self, answers: np.ndarray, given: np.ndarray) -> np.ndarray:
         return super().row_losses(answers, given).sum(axis=1)
+
+    def reaches(self, answers: np.ndarray, wanted: Any, start: Any, classes: np.ndarray) -> Any:
+        return classes[answers.argmax(axis=1)] == wanted
 
     def in_words(self, answer: Any, classes: np.ndarray) -> str:
         """The likeliest classes."""

@@ -1,31 +1,19 @@
-"""Which columns a tree may ask about: those that the user allows and the model uses."""
+"""Which columns the model uses. A tree may ask only about those."""
 
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xai_lib.models.teacher import Teacher
+from xai_lib.surrogate.asking.answers import Usage
 from xai_lib.tables.cautions import is_text_identifier
-from xai_lib.tables.naming import Names, columns_named
+from xai_lib.tables.feature import Feature
 from xai_lib.tables.one_hot import one_hot_sets
+from xai_lib.tables.schema import Schema
 
 PROBES = (50, 1_000)  # rows in a quick look at each column, and in a second look
-
-
-def allowed_columns(columns: list[Any], features: Names, exclude: Names) -> list[Any]:
-    chosen = columns if features is None else columns_named(features, columns, "features")
-    barred = columns_named(exclude, columns, "exclude")
-    if not (allowed := [name for name in chosen if name not in barred]):
-        raise ValueError("features and exclude leave the tree no column to ask about.")
-    return allowed
-
-
-class Usage(NamedTuple):
-    """The columns that the model `may_use`. It was `seen` to react to some, or to all of them."""
-
-    may_use: list[Any]
-    seen: list[Any]
 
 
 def columns_in_use(
@@ -35,29 +23,29 @@ def columns_in_use(
 
     Another, such as the target, could predict the model well and explain nothing about it.
     """
-
-    def reaction(rows: pd.DataFrame) -> np.ndarray:
-        scores = teacher.scores(rows)
-        return scores.round(9) if scores.ndim == 2 else scores  # threads add in any order
-
+    # With a generator of their own, probes of idle columns sway nothing that follows.
+    rng = np.random.default_rng(rng.integers(2**63))
     columns = [name for name, column in table.items() if could_tell(column)]
     if any(isinstance(name, str) for name in columns):  # so that their order cannot sway the tree
         columns.sort(key=str)
-    together = {name: [name] for name in columns}  # a category's 0/1 columns are shuffled as one
-    for names in (list(table.columns[own.columns]) for own in one_hot_sets(table)):
-        together |= dict.fromkeys(names, names)
+    together = _shuffled_together(table)
     chances = 1 / np.bincount(strata)[strata]
-    silent, spare = columns, teacher.queries_left // 2
+
+    silent = columns
+    queries_left = teacher.queries_left // 2
     for n_rows in PROBES:
-        if not silent or (spare := spare - n_rows * (len(silent) + 1)) < 0:
-            # too few queries to rule any out
+        queries_left -= n_rows * (len(silent) + 1)
+        if not silent or queries_left < 0:  # then none is ruled out
             return Usage(columns, [name for name in columns if name not in silent])
         chosen = rng.choice(len(table), n_rows, p=chances / chances.sum())
-        rows, others = (
-            table.iloc[i].reset_index(drop=True) for i in (chosen, rng.permutation(chosen))
-        )
-        before = reaction(rows)
-        silent = [n for n in silent if _same(before, reaction(_with(rows, others, together[n])))]
+        rows = table.iloc[chosen].reset_index(drop=True)
+        shuffled = table.iloc[rng.permutation(chosen)].reset_index(drop=True)
+        before = _reaction(teacher, rows)
+        silent = [
+            name
+            for name in silent
+            if _same(before, _reaction(teacher, _with_columns(rows, shuffled, together[name])))
+        ]
     used = [name for name in columns if name not in silent]
     return Usage(used, used)
 
@@ -66,13 +54,48 @@ def could_tell(column: pd.Series) -> bool:
     return column.nunique(dropna=False) > 1 and not is_text_identifier(column)
 
 
+def schema_of(teacher: Teacher, rows: pd.DataFrame, used: list[Any], named: bool) -> Schema:
+    """With names, only the `used` columns. Numbers that the model takes as names are categories."""
+    if named:
+        table = rows.iloc[:, rows.columns.get_indexer(used) if used else [0]]
+        schema = Schema.infer(table)
+        categories = teacher.known_categories(list(map(str, rows)))
+    else:
+        table = rows
+        schema = Schema.infer(rows.to_numpy())
+        categories = teacher.known_categories(schema.names)
+
+    def as_the_model_takes_it(feature: Feature, column: pd.Series) -> Feature:
+        learnt = categories.get(feature.name)
+        if feature.kind == "number" and learnt is not None and learnt.are_codes:
+            return feature.with_categories(np.unique(column.dropna()))
+        return feature
+
+    columns = [column for _, column in table.items()]
+    return replace(schema, features=tuple(map(as_the_model_takes_it, schema.features, columns)))
+
+
+def _shuffled_together(table: pd.DataFrame) -> dict[Any, list[Any]]:
+    """Each column goes alone, but the 0/1 columns of one category go as one."""
+    together = {name: [name] for name in table}
+    for flags in one_hot_sets(table):
+        names = list(table.columns[flags.columns])
+        together |= dict.fromkeys(names, names)
+    return together
+
+
+def _reaction(teacher: Teacher, rows: pd.DataFrame) -> np.ndarray:
+    scores = teacher.scores(rows)
+    return scores.round(9) if scores.ndim == 2 else scores  # threads add in any order
+
+
 def _same(before: np.ndarray, after: np.ndarray) -> bool:
     if before.dtype.kind != "f":
         return np.array_equal(before, after)
     return bool(np.abs(before - after).max() <= 1e-9 * np.ptp(before))
 
 
-def _with(rows: pd.DataFrame, others: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
+def _with_columns(rows: pd.DataFrame, others: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
     changed = rows.copy(deep=False)
     for name in names:
         changed[name] = others[name]

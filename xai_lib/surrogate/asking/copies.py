@@ -27,7 +27,8 @@ def choose_donors(
     weights = np.ones(len(codes)) if weights is None else weights
     clusters = ranked_clusters(codes, schema, rng)
     shares = [weights[rows].sum() / weights.sum() for rows, _ in clusters]
-    originals, donors = [], []
+    originals = []
+    donors = []
     for (rows, keys), n in zip(clusters, rng.multinomial(n_copies, shares), strict=True):
         order = np.lexsort((rng.random(keys.shape), keys), axis=0)  # ties fall at random
         scores = ndtri((order.argsort(axis=0) + 0.5) / len(rows))
@@ -55,9 +56,11 @@ def share_donors(
 ) -> None:
     """The 0/1 columns of a category all borrow from one row: one that changes it, if any does."""
     for columns, _ in one_hot_sets(table):
-        flags, own = table.iloc[:, columns].to_numpy(float), donors[:, columns]
-        changed = np.take_along_axis(flags, own, 0) != flags[originals]
-        lender = own[np.arange(len(own)), (changed * rng.random(own.shape)).argmax(axis=1)]
+        flags = table.iloc[:, columns].to_numpy(float)
+        lenders = donors[:, columns]
+        changed = np.take_along_axis(flags, lenders, 0) != flags[originals]
+        one_that_changes = (changed * rng.random(lenders.shape)).argmax(axis=1)
+        lender = lenders[np.arange(len(lenders)), one_that_changes]
         donors[:, columns] = np.where(changed.any(axis=1), lender, originals)[:, None]
 
 

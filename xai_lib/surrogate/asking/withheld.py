@@ -17,14 +17,14 @@ PROBE_ROWS = 20
 
 
 def with_rare_categories(
-    rows: pd.DataFrame, card: DataCard, known: Mapping[str, Known], rng: np.random.Generator
+    rows: pd.DataFrame, card: DataCard, learnt: Mapping[str, Known], rng: np.random.Generator
 ) -> pd.DataFrame:
     """The card's pooled share of the rows gets categories that the model knows and it does not."""
     rows = rows.copy(deep=False)
     for j, (feature, share) in enumerate(zip(card.schema.features, card.pooled, strict=False)):
-        if not share or feature.name not in known:
+        if not share or feature.name not in learnt:
             continue
-        values = pd.Series(known[feature.name].values, dtype=object)
+        values = pd.Series(learnt[feature.name].values, dtype=object)
         rare = values[np.isnan(feature.encode(values))].to_numpy()
         if len(rare):
             column = rows.iloc[:, j].astype(object)

@@ -17,17 +17,18 @@ STANDARD_ERRORS = 2  # by which the real rows alone must win; they are the noisi
 
 def copies_mislead(search: Search, originals: np.ndarray, groups: np.ndarray) -> bool:
     """The search's rows are real ones in these `groups`, and then a copy of each of `originals`."""
-    n_real, groups = len(groups), pd.factorize(groups)[0]
+    n_real = len(groups)
+    groups = pd.factorize(groups)[0]
     if not len(originals) or groups.max() + 1 < 2 * FOLDS:
         return False
     folds = np.concatenate([groups, groups[originals]]) % FOLDS
     quick = replace(search.without_new_pairs, most_rows=MOST_ROWS)
     savings = np.zeros(n_real)
     for fold in range(FOLDS):
-        others, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds[:n_real] == fold)
-        with_copies, alone = (
-            replace(quick, among=rows).start() for rows in (others, others[others < n_real])
-        )
-        savings[held_out] = search.data.savings(with_copies, alone, held_out.astype(np.uint32))
+        held_out = np.flatnonzero(folds[:n_real] == fold)
+        to_fit = np.flatnonzero(folds != fold)
+        with_copies = replace(quick, among=to_fit).start()
+        real_alone = replace(quick, among=to_fit[to_fit < n_real]).start()
+        savings[held_out] = search.data.savings(with_copies, real_alone, held_out.astype(np.uint32))
     saved = np.bincount(groups, savings)
     return bool(saved.mean() > STANDARD_ERRORS * saved.std() / np.sqrt(len(saved)))

@@ -1,85 +1,14 @@
-"""The gate for an explanation's rows, and a tree put through it before it is measured."""
+"""A tree is put through the gate before it is measured."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from xai_lib.cards.card import DataCard
-from xai_lib.cards.describing import WITHHELD
-from xai_lib.cards.summarising import FEW_VALUES
-from xai_lib.tables.feature import Feature
-from xai_lib.tables.gate import MIN_COUNT, Gate, keeping
-from xai_lib.tables.rounding import Rounding
+from xai_lib.tables.gate import Gate, keeping
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.node import Node
 from xai_lib.trees.tests import ThresholdTest, ValueTest
-
-MOST_ROWS = 100_000  # a value that enough of these share, enough of all the rows share too
-MADE_UP_ROWS = 1_000  # of a card's, from which round numbers are chosen
-
-
-def gate_of_rows(
-    table: pd.DataFrame, individuals: np.ndarray, min_count: int, schema: Schema
-) -> Gate:
-    rows = np.random.default_rng(0).permutation(len(table))[:MOST_ROWS]
-    return Gate.of(schema, schema.encode(table.iloc[rows]), individuals[rows], min_count)
-
-
-def gate_of_card(
-    rows: pd.DataFrame, given: DataCard, card: DataCard, min_count: int, schema: Schema
-) -> Gate:
-    """The `rows` were made up from the `card`, which is the `given` one in the model's spelling.
-
-    What the user typed, or a gate has passed, passes again. Behind any other card nobody has
-    counted the individuals, so each value on it may be one person's.
-    """
-    is_typed = not (card.clusters or card.found)
-    is_public = is_typed or min_count <= (card.min_count or 1)
-    codes = schema.encode(rows[:MADE_UP_ROWS])
-    least = MIN_COUNT
-    if not (is_public or card.found):  # an owner's card, which at least counts rows
-        n_rows = sum(cluster.n_rows for cluster in card.clusters)
-        least = max(least, int(np.ceil(min_count * len(codes) / n_rows)))
-    made_up = Gate.of(schema, codes, np.arange(len(codes)), least)
-
-    features, roundings, uncounted = [], [], []
-    for i, (feature, rounding) in enumerate(zip(schema.features, made_up.roundings, strict=True)):
-        j = card.schema.names.index(feature.name)
-        if not feature.is_discrete:
-            rounding = _of_made_up_numbers(rounding, card, j, is_public)
-        elif feature.kind == "boolean":
-            rounding = Rounding(np.arange(2.0), np.empty(0))
-        elif is_public and given.schema.features[j].kind == "category":
-            feature = _as_listed(feature, card.schema.features[j])
-        elif min_count > 1:
-            uncounted.append(i)
-            feature = feature if is_public or card.found else made_up.schema.features[i]
-        features.append(feature)
-        roundings.append(rounding)
-    gate = Gate(schema, tuple(roundings), min_count, cut_tails=False, uncounted=tuple(uncounted))
-    return gate.with_features(features)
-
-
-def _as_listed(feature: Feature, on_card: Feature) -> Feature:
-    """Without the categories that only the model has told of."""
-    listed = [value for value in on_card.categories if value != WITHHELD]
-    if not on_card.pooled:
-        return feature
-    codes = feature.encode(pd.Series(listed, dtype=object))
-    return keeping(replace(feature, pooled=True), set(codes[~np.isnan(codes)]))
-
-
-def _of_made_up_numbers(made_up: Rounding, card: DataCard, j: int, is_public: bool) -> Rounding:
-    ends = np.array([card.low[j], card.high[j]])
-    on_card = np.unique(np.concatenate([ends, *(c.spreads[j].values for c in card.clusters)]))
-    are_steps = len(made_up.public) <= FEW_VALUES or made_up.is_scale
-    if is_public:
-        # Even a made-up number could be somebody's by chance, and those on a gated card cannot.
-        others = made_up.public if are_steps or card.min_count is None else ends
-        return replace(made_up, public=np.union1d(on_card, others), private=np.empty(0))
-    public = made_up.public if are_steps else np.setdiff1d(made_up.public, ends[ends != 0])
-    return replace(made_up, public=public, private=np.setdiff1d(on_card, public))
 
 
 def with_public_tests(root: Node, gate: Gate, codes: np.ndarray, individuals: np.ndarray) -> Node:
@@ -92,16 +21,16 @@ def with_public_tests(root: Node, gate: Gate, codes: np.ndarray, individuals: np
         if node.test is None:
             return node
         test = node.test
-        if isinstance(test, ThresholdTest) and isinstance(j := test.feature, int):
-            low, high = gate.span(j)
+        if isinstance(test, ThresholdTest) and isinstance(test.feature, int):
+            low, high = gate.span(test.feature)
             if not (test.asks_if_missing or low <= test.threshold < high):
                 return passed(node.children[int(test.threshold < low)], rows)
-            threshold = gate.roundings[j].threshold(test.threshold)
+            threshold = gate.roundings[test.feature].threshold(test.threshold)
             node = replace(node, test=replace(test, threshold=threshold))
         sides = node.question.sides(codes, rows)
         halves = [rows[sides == 0], rows[sides == 1]]
         sizes = [len(pd.unique(individuals[half])) for half in halves]
-        if node.target.kind != "classes" and min(sizes) < gate.min_count:
+        if node.target.answers_with_a_mean and min(sizes) < gate.min_count:
             return passed(node.children[int(np.argmax(sizes))], rows)
         return node.with_children(list(map(passed, node.children, halves)))
 

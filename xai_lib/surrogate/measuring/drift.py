@@ -21,16 +21,18 @@ class Histogram:
 
     @classmethod
     def of(cls, codes: np.ndarray, feature: Feature, rounding: Rounding) -> "Histogram":
-        known = codes[~np.isnan(codes)]
+        values = codes[~np.isnan(codes)]
         edges = rounding.public
-        if len(known) and len(edges) and not feature.is_discrete:
-            edges = np.unique(rounding.nearest(np.quantile(known, np.linspace(0.05, 0.95, 10))))
+        if len(values) and len(edges) and not feature.is_discrete:
+            edges = np.unique(rounding.nearest(np.quantile(values, np.linspace(0.05, 0.95, 10))))
         return cls(edges.tolist(), _counts(codes, edges.tolist()).tolist())
 
     def has_shifted(self, codes: np.ndarray) -> bool:
         """By the total variation distance. Chance alone gives less than `noise` nearly always."""
-        before, now = np.array(self.counts), _counts(codes, self.edges)
-        shares, scale = before / before.sum(), np.sqrt(1 / before.sum() + 1 / now.sum())
+        before = np.array(self.counts)
+        now = _counts(codes, self.edges)
+        shares = before / before.sum()
+        scale = np.sqrt(1 / before.sum() + 1 / now.sum())
         noise = scale * (np.sqrt(shares).sum() / 2 + 1)
         return bool(np.abs(now / now.sum() - shares).sum() / 2 > LEAST_SHIFT + noise)
 
@@ -46,7 +48,7 @@ def histograms(codes: np.ndarray, gate: Gate, shown: list[str]) -> list[Histogra
 
 def drifted(before: list[Histogram | None], codes: np.ndarray, schema: Schema) -> tuple[str, ...]:
     each = zip(before, codes.T, schema.names, strict=False)
-    return tuple(name for own, column, name in each if own and own.has_shifted(column))
+    return tuple(name for bins, column, name in each if bins and bins.has_shifted(column))
 
 
 def _counts(codes: np.ndarray, edges: list[float]) -> np.ndarray:

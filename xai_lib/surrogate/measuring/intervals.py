@@ -1,5 +1,6 @@
 """95% intervals: for a share, a mean and R² over weighted rows, and for a mean over runs."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,10 @@ class Score(NamedTuple):
     low: float
     high: float
 
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.low, self.high
+
 
 UNKNOWN = Score(np.nan, np.nan, np.nan)
 
@@ -23,21 +28,28 @@ def interval(n_agreed: float, n_rows: float) -> tuple[float, float]:
         return 0.0, 1.0
     middle = (n_agreed + Z**2 / 2) / (n_rows + Z**2)
     half = Z * np.sqrt(n_agreed * (1 - n_agreed / n_rows) + Z**2 / 4) / (n_rows + Z**2)
-    low, high = float(middle - half), float(middle + half)
-    return (low if n_agreed else 0.0), (high if n_agreed < n_rows else 1.0)
+    low = float(middle - half) if n_agreed else 0.0
+    high = float(middle + half) if n_agreed < n_rows else 1.0
+    return low, high
+
+
+def interval_in_words(ends: tuple[float, float], spell: Callable[[float], str]) -> str:
+    return f"(95% interval: {spell(ends[0])} to {spell(ends[1])})"
 
 
 def by_group(weights: np.ndarray, groups: np.ndarray, *values: np.ndarray) -> list[np.ndarray]:
     """Each group's means, and last its weight. A group then counts as one observation."""
     groups = np.unique(groups, return_inverse=True)[1]
     totals = np.bincount(groups, weights)
-    return [*(np.bincount(groups, weights * own) / totals.clip(1e-300) for own in values), totals]
+    means = [np.bincount(groups, weights * column) / totals.clip(1e-300) for column in values]
+    return [*means, totals]
 
 
 def share(hits: np.ndarray, weights: np.ndarray) -> Score:
     if not len(hits):
         return Score(np.nan, 0.0, 1.0)
-    value, n = float(np.average(hits, weights=weights)), effective_rows(weights)
+    value = float(np.average(hits, weights=weights))
+    n = effective_rows(weights)
     return Score(value, *interval(value * n, n))
 
 
@@ -57,7 +69,9 @@ def ratio(above: np.ndarray, below: np.ndarray, weights: np.ndarray) -> Score:
     """Of two means, by the delta method on its logarithm, which suits errors' long tails."""
     if not (below * weights).any():
         return UNKNOWN
-    top, bottom, n = above @ weights, below @ weights, effective_rows(weights)
+    top = above @ weights
+    bottom = below @ weights
+    n = effective_rows(weights)
     if n < 2 or not top:
         return Score(float(top / bottom), 0.0, np.inf if n < 2 else 0.0)
     influence = weights * (above / top - below / bottom)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.stats import ks_2samp
-from sklearn.metrics import accuracy_score, f1_score, r2_score
+from sklearn.metrics import f1_score, r2_score
 
 from xai_lib.models.teacher import Teacher
 
@@ -17,7 +17,7 @@ def agreement(first: Any, second: Any, weights: np.ndarray | None = None) -> flo
 
 def accuracy(model: Any, X: Any, y: Any) -> float:
     """The share of rows on which the model gives the true label."""
-    return float(accuracy_score(y, Teacher(model).predict(X)))
+    return agreement(y, Teacher(model).predict(X))
 
 
 def macro_f1(model: Any, X: Any, y: Any) -> float:

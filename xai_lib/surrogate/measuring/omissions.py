@@ -1,15 +1,17 @@
 """The columns that a model uses and its tree does not ask about."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from xai_lib.models.outputs import Output
 from xai_lib.models.teacher import Teacher
-from xai_lib.surrogate.asking.queries import Asked
-from xai_lib.surrogate.why.advice import distances
+from xai_lib.surrogate.asking.answers import AnsweredRows
 from xai_lib.trees.tree import Tree
 
 MOST_ROWS, LEAST_ROWS, MOST_CELLS = 5_000, 20, 20_000_000
+MOST_DRAWS = 20
 
 
 def omissions(
@@ -17,7 +19,7 @@ def omissions(
     used: list[str],
     teacher: Teacher,
     output: Output,
-    judges: Asked,
+    held_out: AnsweredRows,
     tolerance: float,
     budget: int,
 ) -> pd.DataFrame:
@@ -25,21 +27,30 @@ def omissions(
 
     Where the `budget` of queries is too small for that, the columns are only named.
     """
-    asked = {tree.schema.names[j] for j in tree.columns_asked}
-    omitted = [j for j, name in enumerate(tree.schema.names) if name in set(used) - asked]
-    room = min(budget, MOST_CELLS // judges.rows.shape[1]) // max(len(omitted), 1)
-    n_rows = min(len(judges), MOST_ROWS, room) if room >= LEAST_ROWS else 0
-    rng, rows, changed = np.random.default_rng(0), judges.rows[:n_rows], []
-    for j in omitted if n_rows else ():
-        column = tree.schema.select(judges.rows).iloc[:, j]
-        values, donors = pd.factorize(column)[0], np.arange(n_rows)
-        for _ in range(20):  # draw again where the value has not changed
-            same = np.flatnonzero(values[donors] == values[:n_rows])
-            donors[same] = rng.integers(len(column), size=len(same))
-        altered = rows.copy()
-        altered[column.name] = column.array.take(donors)
-        gaps = distances(tree, output.ask(teacher, altered), judges.answers[:n_rows])
-        changed.append(int(np.sum(gaps > tolerance)))
+    left_out = set(used) - {tree.schema.names[j] for j in tree.columns_asked}
+    omitted = [j for j, name in enumerate(tree.schema.names) if name in left_out]
+    room = min(budget, MOST_CELLS // held_out.rows.shape[1]) // max(len(omitted), 1)
+    n_rows = min(len(held_out), MOST_ROWS, room) if room >= LEAST_ROWS else 0
+    rng = np.random.default_rng(0)
+
+    def n_changed(j: int) -> int:
+        column = tree.schema.select(held_out.rows).iloc[:, j]
+        altered = held_out.rows[:n_rows].copy()
+        altered[column.name] = _other_values(column, n_rows, rng)
+        gaps = tree.root.target.distances(output.ask(teacher, altered), held_out.answers[:n_rows])
+        return int(np.sum(gaps > tolerance))
+
+    changed = [n_changed(j) for j in omitted] if n_rows else []
     names = pd.Index([tree.schema.names[j] for j in omitted], name="column")
     table = pd.DataFrame({"changed": changed or 0, "rows": n_rows}, names)
     return table.sort_values("changed", ascending=False, kind="stable")
+
+
+def _other_values(column: pd.Series, n_rows: int, rng: np.random.Generator) -> Any:
+    """For each of the first rows, another row's value that differs from its own."""
+    values = pd.factorize(column)[0]
+    donors = np.arange(n_rows)
+    for _ in range(MOST_DRAWS):
+        unchanged = np.flatnonzero(values[donors] == values[:n_rows])
+        donors[unchanged] = rng.integers(len(column), size=len(unchanged))
+    return column.array.take(donors)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.phrases import some_of
-from xai_lib.surrogate.why.advice import distances
 from xai_lib.trees.rules import leaf_rules
 from xai_lib.trees.tree import Tree
 
@@ -29,7 +28,8 @@ class Stability:
 
     def __repr__(self) -> str:
         always = [str(name) for name in self.columns.index[self.columns["asked"] == 1]]
-        firsts, recurring = self.runs["first question"].nunique(), self.rules["recurs"] >= 0.5
+        firsts = self.runs["first question"].nunique()
+        recurring = self.rules["recurs"] >= 0.5
         return (
             f"{len(self.runs)} other seeds give trees that agree with this one on "
             f"{self.runs['agreement'].mean():.0%} of rows. "
@@ -43,33 +43,44 @@ def compare_trees(
     tree: Tree, others: dict[int, tuple[Tree, float]], rows: pd.DataFrame, tolerance: float
 ) -> Stability:
     """`others` has each seed's tree and fidelity. Answers within the `tolerance` are the same."""
-    ours, said = _leaves(tree, rows), tree.predict(rows)
-    sizes, runs, asked, recurs, agrees = ours.sum(axis=1), [], [], [], []
+    our_rules = _rows_of_rules(tree, rows)
+    our_answers = tree.predict(rows)
+    sizes = our_rules.sum(axis=1)
+    runs = []
+    recurrences = []
+    agreements = []
     for seed, (other, fidelity) in others.items():
-        theirs = _leaves(other, rows)
-        alike = distances(tree, said, other.predict(rows)) <= tolerance
-        both = (ours * alike) @ theirs.T
-        either = sizes[:, None] + theirs.sum(axis=1) - ours @ theirs.T
-        recurs.append((both / either.clip(1)).max(axis=1) >= SAME_RULE)
-        agrees.append(ours @ alike / np.where(sizes, sizes, np.nan))
-        asked += [other.schema.names[j] for j in other.columns_asked]
-        runs.append((seed, other.root_feature or "none", other.n_leaves, fidelity, alike.mean()))
-    table = pd.DataFrame(
-        runs, columns=["seed", "first question", "leaves", "fidelity", "agreement"]
-    )
-    counts = {
-        "asked": pd.Series(asked).value_counts(),
-        "first": table["first question"].value_counts(),
-    }
-    columns = pd.DataFrame(counts).dropna(subset="asked").fillna(0) / len(others)
-    rules = {"recurs": np.mean(recurs, axis=0), "agreement": np.mean(agrees, axis=0)}
+        their_rules = _rows_of_rules(other, rows)
+        alike = tree.root.target.distances(our_answers, other.predict(rows)) <= tolerance
+        in_both = (our_rules * alike) @ their_rules.T
+        in_either = sizes[:, None] + their_rules.sum(axis=1) - our_rules @ their_rules.T
+        recurrences.append((in_both / in_either.clip(1)).max(axis=1) >= SAME_RULE)
+        agreements.append(our_rules @ alike / np.where(sizes, sizes, np.nan))
+        runs.append((seed, first_question(other), other.n_leaves, fidelity, alike.mean()))
+    rules = {"recurs": np.mean(recurrences, axis=0), "agreement": np.mean(agreements, axis=0)}
+    headings = ["seed", "first question", "leaves", "fidelity", "agreement"]
     return Stability(
-        table.set_index("seed"),
-        columns.sort_values(["asked", "first"], ascending=False),
-        pd.DataFrame(rules, pd.RangeIndex(1, len(ours) + 1)),
+        pd.DataFrame(runs, columns=headings).set_index("seed"),
+        _use_of_columns([other for other, _ in others.values()]),
+        pd.DataFrame(rules, pd.RangeIndex(1, len(our_rules) + 1)),
     )
 
 
-def _leaves(tree: Tree, rows: pd.DataFrame) -> np.ndarray:
+def first_question(tree: Tree) -> str:
+    return tree.root_feature or "none"
+
+
+def _use_of_columns(trees: list[Tree]) -> pd.DataFrame:
+    names = [tree.schema.names[j] for tree in trees for j in tree.columns_asked]
+    counts = {
+        "asked": pd.Series(names).value_counts(),
+        "first": pd.Series(map(first_question, trees)).value_counts(),
+    }
+    shares = pd.DataFrame(counts).dropna(subset="asked").fillna(0) / len(trees)
+    return shares.sort_values(["asked", "first"], ascending=False)
+
+
+def _rows_of_rules(tree: Tree, rows: pd.DataFrame) -> np.ndarray:
+    """For each leaf and each row, 1 if the row reaches it."""
     codes = tree.schema.encode(rows)
     return np.array([rule.admits(codes) for rule in leaf_rules(tree.root)], dtype=float)

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xai_lib.phrases import amount_in_words
-from xai_lib.trees.targets import Classes
-from xai_lib.trees.tree import Tree
+from xai_lib.phrases import amounts_in_words
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,37 +37,31 @@ class Why:
 
     def __repr__(self) -> str:
         because = f"because {' and '.join(self.path)}" if self.path else "to every row"
-        ours, its, new = (
-            _short(a) if self.tolerance else a
-            for a in (self.answer, self.model_answer, self.new_answer)
-        )
-        model = f"says {its}" if self.tolerance else "agrees"
+        ours = self._in_words(self.answer)
+        return f"The tree says {ours} {because}.\nThe model {self._verdict()}.\n{self._advice()}"
+
+    def _verdict(self) -> str:
+        models = self._in_words(self.model_answer)
         if not self.agrees:
-            model = f"says {its}, so distrust this path"
-        spelt = [f"{name} were {_spell(value)}" for name, value in self.change.items()]
-        advice = f"If {' and '.join(spelt)}, the model would say {new}; we asked it."
-        if not (self.change or self.n_tried):
-            advice = "No change is permitted."
-            if self.wanted is not None and np.all(self.model_answer == self.wanted):
-                advice = "That is the answer that was wanted."
-        elif not self.change:
-            advice = f"We found no change that alters the model's answer ({self.n_tried} tried)."
-        return f"The tree says {ours} {because}.\nThe model {model}.\n{advice}"
+            return f"says {models}, so distrust this path"
+        return f"says {models}" if self.tolerance else "agrees"
 
+    def _advice(self) -> str:
+        if self.change:
+            changes = " and ".join(
+                f"{name} were {_spell(new)}" for name, new in self.change.items()
+            )
+            return (
+                f"If {changes}, the model would say {self._in_words(self.new_answer)}; we asked it."
+            )
+        if self.n_tried:
+            return f"We found no change that alters the model's answer ({self.n_tried} tried)."
+        if self.wanted is not None and np.all(self.model_answer == self.wanted):
+            return "That is the answer that was wanted."
+        return "No change is permitted."
 
-def distances(tree: Tree, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Between two sets of answers of this tree's kind, row by row. Two classes are 1 apart."""
-    if isinstance(tree.root.target, Classes):
-        return (first != second).astype(float)
-    return np.abs(first - second).reshape(len(first), -1).max(axis=1)
-
-
-def in_words(tree: Tree, answer: Any) -> str:
-    return str(answer) if isinstance(tree.root.target, Classes) else _short(answer)
-
-
-def _short(numbers: Any) -> str:
-    return " / ".join(map(amount_in_words, np.ravel([] if numbers is None else numbers)))
+    def _in_words(self, answer: Any) -> str:
+        return amounts_in_words(np.ravel(answer)) if self.tolerance else str(answer)
 
 
 def _spell(value: Any) -> str:

@@ -9,94 +9,82 @@ import pandas as pd
 
 from xai_lib.models.outputs import Output
 from xai_lib.models.teacher import Teacher
+from xai_lib.notices.notice import Caution, Notice
 from xai_lib.surrogate.why.advice import Why
-from xai_lib.surrogate.why.choices import Constraints
-from xai_lib.surrogate.why.counterfactuals import KEEP, CounterfactualSearch, Trials
+from xai_lib.surrogate.why.choices import Constraints, Wishes
+from xai_lib.surrogate.why.counterfactuals import FINE, CounterfactualSearch
 from xai_lib.surrogate.why.goals import Goal
 from xai_lib.surrogate.why.neighbourhood import Neighbourhood
+from xai_lib.surrogate.why.trials import KEEP, Trials
 from xai_lib.tables.feature import plain
 from xai_lib.trees import wording
 from xai_lib.trees.tree import Tree
 
 MOST_CELLS = 30_000_000  # bounds the rows that are searched at once
 REPEATS = 20
-BY_LUCK = "The model answers at random. Changes that failed when we asked again are left out."
 
 
 def whys(
     tree: Tree,
     teacher: Teacher,
     output: Output,
-    near: Neighbourhood,
+    neighbourhood: Neighbourhood,
     table: pd.DataFrame,
-    limits: tuple[Any, ...],
-    to: Any,
+    wishes: Wishes,
 ) -> list[Why]:
-    """`limits` are the user's `fixed`, `rising`, `falling` and `ranges`."""
-    constraints = Constraints.read(near.schema, [*near.schema.names, *map(str, table)], *limits)
-    per_row = sum(len(own) + min(len(own), 200) * len(near.groups) for own in near.groups)
-    size, found = max(1, MOST_CELLS // max(per_row, 1)), list[Why]()
-    for start in range(0, len(table), size):
-        rows = table.iloc[start : start + size]
-        goal = Goal(tree, teacher, output, rows, to, near.tolerance)
-        found += _described(CounterfactualSearch(tree, near, constraints, goal, rows))
-    return found
-
-
-def typed(table: pd.DataFrame, types: Any) -> pd.DataFrame:
-    """A dict or a Series has lost its column types. Restore those that change no value."""
-    table = table.copy()
-    for label, column in table.items():
-        dtype = types.get(str(label), column.dtype)
-        if isinstance(dtype, pd.CategoricalDtype):
-            if isinstance(column.dtype, pd.CategoricalDtype) and set(dtype.categories) < set(
-                column.cat.categories
-            ):
-                continue  # a saved explanation lacks the rare ones
-            all_known = column.dropna().isin(dtype.categories).all()
-            table[label] = column.astype(dtype if all_known else "category")
-            continue
-        try:
-            cast = column.astype(dtype)
-        except (TypeError, ValueError):
-            continue
-        known = column.notna()
-        if cast.notna().equals(known) and (cast[known] == column[known]).all():
-            table[label] = cast
-    return table
+    limits = Constraints.read(neighbourhood.schema, list(map(str, table)), wishes)
+    groups = neighbourhood.groups
+    cells_per_row = sum(len(group) + min(len(group), FINE) * len(groups) for group in groups)
+    batch_size = max(1, MOST_CELLS // max(cells_per_row, 1))
+    advice: list[Why] = []
+    for start in range(0, len(table), batch_size):
+        rows = table.iloc[start : start + batch_size]
+        goal = Goal(tree, teacher, output, rows, wishes.to, neighbourhood.tolerance)
+        advice += _described(CounterfactualSearch(tree, neighbourhood, limits, goal, rows))
+    return advice
 
 
 def _described(search: CounterfactualSearch) -> Iterator[Why]:
-    tree, goal, picks = search.tree, search.goal, search.run()
+    tree = search.tree
+    goal = search.goal
+    picks = search.run()
     picks[~_hold_when_asked_again(search, picks)] = KEEP
     changed = search.carried_out(Trials(np.arange(len(picks)), picks))
-    ours, new_answers = tree.predict(search.table), goal.output.ask(goal.teacher, changed)
-    for i, codes in enumerate(search.codes):
-        change = {
-            search.near.schema.names[j]: group.values.iloc[pick, place]
-            for group, pick in zip(search.groups, picks[i], strict=True)
-            for place, j in enumerate(group.columns if pick != KEEP else [])
-            if group.codes[pick, place] != codes[j]
-        }
+    tree_answers = tree.predict(search.table)
+    new_answers = goal.output.ask(goal.teacher, changed)
+    for row, codes in enumerate(search.codes):
+        change = dict(_changes(search, picks[row], codes))
         yield Why(
-            wording.trace(tree.root, tree.schema, codes),
-            _plain(ours[i]),
-            _plain(goal.said[i]),
-            change,
-            _plain(new_answers[i]) if change else None,
-            int(search.n_tried[i]),
-            goal.tolerance,
-            goal.to,
+            path=wording.trace(tree.root, tree.schema, codes),
+            answer=_plain(tree_answers[row]),
+            model_answer=_plain(goal.present[row]),
+            change=change,
+            new_answer=_plain(new_answers[row]) if change else None,
+            n_tried=int(search.n_tried[row]),
+            tolerance=goal.tolerance,
+            wanted=goal.to,
         )
+
+
+def _changes(
+    search: CounterfactualSearch, picks: np.ndarray, codes: np.ndarray
+) -> Iterator[tuple[str, Any]]:
+    """Each column that these picks alter in one row, with its new value."""
+    for group, pick in zip(search.groups, picks, strict=True):
+        if pick == KEEP:
+            continue
+        for place, j in enumerate(group.columns):
+            if group.codes[pick, place] != codes[j]:
+                yield search.tree.schema.names[j], group.values.iloc[pick, place]
 
 
 def _hold_when_asked_again(search: CounterfactualSearch, picks: np.ndarray) -> np.ndarray:
     """Of many trials, a model that answers at random would pass some by luck."""
     rows = np.tile(np.arange(len(picks)), REPEATS)
-    made = search.carried_out(Trials(rows, picks[rows]))
-    holds = np.logical_and.reduce(search.goal.is_reached(rows, made).reshape(REPEATS, -1))
+    changed = search.carried_out(Trials(rows, picks[rows]))
+    holds = np.logical_and.reduce(search.goal.is_reached(rows, changed).reshape(REPEATS, -1))
     if not holds[(picks != KEEP).any(axis=1)].all():
-        warnings.warn(BY_LUCK, stacklevel=2)
+        warnings.warn(Caution(Notice("by luck")), stacklevel=2)
     return holds
 
 

@@ -1,12 +1,12 @@
 """What `why` knows of the table: the values that it may advise, and some rows to stay near."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from xai_lib.surrogate.asking.queries import Asked
+from xai_lib.surrogate.asking.answers import AnsweredRows
 from xai_lib.surrogate.why.choices import Choices, Constraints
 from xai_lib.surrogate.why.links import linked_columns
 from xai_lib.tables.gate import Gate
@@ -19,69 +19,70 @@ SAVED_VALUES = 200  # of a number
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood:
+    """`codes` are some real rows, and `answers` the model's to those. A saved one has neither."""
+
     schema: Schema
     groups: list[Choices]
     codes: np.ndarray
     answers: np.ndarray
     tolerance: float  # two numbers that are closer count as the same answer
+    types: dict[str, Any]  # pandas' type for each column
 
     @classmethod
     def around(
-        cls, asked: Asked, gate: Gate, changeable: Collection[str], is_numeric: bool
+        cls, fitted: AnsweredRows, gate: Gate, changeable: Collection[str], tolerance: float
     ) -> "Neighbourhood":
         schema = gate.schema
-        table = schema.select(asked.rows)
+        table = schema.select(fitted.rows)
         codes = schema.encode(table)
         columns = [j for j, name in enumerate(schema.names) if name in changeable]
-        n_individuals = len(np.unique(asked.individuals))
+        n_individuals = len(np.unique(fitted.individuals))
         groups = []
         for places in linked_columns(table.iloc[:, columns], n_individuals):
-            group = [columns[place] for place in places]
-            passing = _passing(codes[:, group], group, asked.individuals, gate)
-            groups.append(Choices.of(group, passing, schema))
-        tolerance = float(asked.answers.std(axis=0).max() / 2) if is_numeric else 0.0
+            linked = [columns[place] for place in places]
+            passing = _passing(codes[:, linked], linked, fitted.individuals, gate)
+            groups.append(Choices.of(linked, passing, schema))
         groups = [group for group in groups if len(group)]
-        return cls(schema, groups, codes[:MOST_ROWS], asked.answers[:MOST_ROWS], tolerance)
+        types = dict(fitted.rows.dtypes.rename(str))
+        return cls(schema, groups, codes[:MOST_ROWS], fitted.answers[:MOST_ROWS], tolerance, types)
 
     def groups_within(self, limits: Constraints) -> list[Choices]:
         """Those that may change at all. The ends of a range are choices too."""
-        groups = []
-        for own in self.groups:
-            if (limits.may_rise | limits.may_fall)[own.columns].any():
-                j = own.columns[0]
-                ends = limits.bounds.get(j)
-                groups.append(
-                    own if ends is None else own.with_values(ends, self.schema.features[j])
-                )
-        return groups
-
-    @property
-    def types(self) -> dict[str, Any]:
-        return {
-            str(name): own for group in self.groups for name, own in group.values.dtypes.items()
-        }
-
-    def to_dict(self, shown: Collection[str]) -> dict[str, Any]:
-        """No rows, and only the `shown` columns. A number's values are thinned."""
+        may_change = limits.may_rise | limits.may_fall
         groups = []
         for group in self.groups:
-            codes = group.codes
-            if group.lead is not None and len(codes) > SAVED_VALUES:
-                codes = codes[np.linspace(0, len(codes) - 1, SAVED_VALUES).round().astype(int)]
-            if all(self.schema.names[j] in shown for j in group.columns):
-                groups.append({"columns": list(map(int, group.columns)), "codes": codes.tolist()})
+            first = group.columns[0]
+            if not may_change[group.columns].any():
+                continue
+            if first in limits.bounds:
+                group = group.with_values(limits.bounds[first], self.schema.features[first])
+            groups.append(group)
+        return groups
+
+    def to_save(self, shown: Collection[str]) -> "Neighbourhood":
+        """With only the `shown` columns, and fewer of a number's values."""
+        positions = {j for j, name in enumerate(self.schema.names) if name in shown}
+        groups = [group for group in self.groups if positions.issuperset(group.columns)]
+        return replace(self, groups=[group.thinned(SAVED_VALUES) for group in groups])
+
+    def to_dict(self) -> dict[str, Any]:
+        groups = [
+            {"columns": list(map(int, group.columns)), "codes": group.codes.tolist()}
+            for group in self.groups
+        ]
         return {"groups": groups, "tolerance": self.tolerance}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "Neighbourhood":
-        """Version 1 went on past the tree's columns, to some that the model does not read."""
-        groups = []
-        for group in saved["groups"]:
-            is_read = np.array(group["columns"]) < len(schema)
-            columns = np.array(group["columns"])[is_read].tolist()
-            groups.append(Choices.of(columns, np.array(group["codes"], float)[:, is_read], schema))
+        groups = [
+            Choices.of(group["columns"], np.array(group["codes"], float), schema)
+            for group in saved["groups"]
+        ]
+        types = {
+            str(name): dtype for group in groups for name, dtype in group.values.dtypes.items()
+        }
         no_rows = np.empty((0, len(schema)))
-        return cls(schema, groups, no_rows, np.empty(0), float(saved["tolerance"]))
+        return cls(schema, groups, no_rows, np.empty(0), float(saved["tolerance"]), types)
 
 
 def _passing(
@@ -91,9 +92,9 @@ def _passing(
     lead = gate.roundings[columns[0]].public
     if len(columns) == 1:
         return lead[:, None]
-    whole = ~np.isnan(codes).any(axis=1)
-    distinct, which = np.unique(codes[whole], axis=0, return_inverse=True)
-    _, counts = count_individuals(which.ravel().astype(float), individuals[whole])
+    is_complete = ~np.isnan(codes).any(axis=1)
+    distinct, which = np.unique(codes[is_complete], axis=0, return_inverse=True)
+    _, counts = count_individuals(which.ravel().astype(float), individuals[is_complete])
     shared = distinct[counts >= gate.min_count]
     steps = np.sign(np.diff(distinct, axis=0))
     are_numbers = not any(gate.schema.features[j].is_discrete for j in columns)
@@ -102,8 +103,9 @@ def _passing(
     # Numbers that rise and fall together, such as a price with and without tax, lie on a curve.
     on_curve = [lead]
     for j, values in zip(columns[1:], distinct.T[1:], strict=True):
-        feature, rounding = gate.schema.features[j], gate.roundings[j]
-        found = feature.encode(feature.restore(np.interp(lead, distinct[:, 0], values)))
-        found = np.array([float(f"{number:.12g}") for number in found])
-        on_curve.append(np.where(rounding.is_private(found), rounding.nearest(found), found))
+        feature = gate.schema.features[j]
+        rounding = gate.roundings[j]
+        numbers = feature.encode(feature.restore(np.interp(lead, distinct[:, 0], values)))
+        numbers = np.array([float(f"{number:.12g}") for number in numbers])
+        on_curve.append(np.where(rounding.is_private(numbers), rounding.nearest(numbers), numbers))
     return np.column_stack(on_curve)

@@ -1,0 +1,30 @@
+"""Stage 3: ask the model, about rows that lie where the data is."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xai_lib.models.teacher import Teacher
+from xai_lib.surrogate.asking import remarks
+from xai_lib.surrogate.asking.answers import Answers
+from xai_lib.surrogate.asking.evidence import Evidence, RealRows
+from xai_lib.surrogate.asking.from_card import ask_about_made_up_rows
+from xai_lib.surrogate.asking.from_rows import ask_about_real_rows
+from xai_lib.surrogate.request import Request
+
+
+def ask(
+    teacher: Teacher, evidence: Evidence, request: Request, rng: np.random.Generator
+) -> Answers:
+    notices = list(evidence.notices)
+    if isinstance(evidence, RealRows):
+        answers = ask_about_real_rows(teacher, evidence, request, rng)
+        notices += remarks.on_twins(answers, groups_were_given=evidence.groups is not None)
+        key = evidence.individuals.key
+    else:
+        answers = ask_about_made_up_rows(teacher, evidence, request, rng)
+        key = None
+    notices += remarks.on_chance(teacher, answers)
+    notices += remarks.on_privacy(answers, key)
+    notices += remarks.on_the_model(teacher, answers, request)
+    return replace(answers, notices=tuple(notices))

@@ -1,0 +1,52 @@
+"""Asking about real rows, and about perturbed copies of those that are not held out."""
+
+import numpy as np
+
+from xai_lib.models.teacher import Teacher
+from xai_lib.surrogate.asking.answers import AnsweredRows, Answers, rows_to_fit, sample_of
+from xai_lib.surrogate.asking.column_use import columns_in_use, schema_of
+from xai_lib.surrogate.asking.copying import with_copies
+from xai_lib.surrogate.asking.evidence import RealRows
+from xai_lib.surrogate.asking.gates import gate_of_rows
+from xai_lib.surrogate.asking.holding_out import HELD_OUT, hold_out, twin_groups
+from xai_lib.surrogate.request import Request
+
+MOST_HELD_OUT = 20_000
+COPIES_PER_ROW = 100
+KEPT_FOR_CHECKS = 0.05  # of the queries
+
+
+def ask_about_real_rows(
+    teacher: Teacher, evidence: RealRows, request: Request, rng: np.random.Generator
+) -> Answers:
+    most_to_fit = rows_to_fit(evidence.table.shape[1])
+    order = rng.permutation(np.flatnonzero(evidence.weights))[: teacher.queries_left * 4 // 5]
+    n_held_out = min(int(np.ceil(HELD_OUT * len(order))), MOST_HELD_OUT)
+    order = order[: n_held_out + most_to_fit]
+
+    output, given = request.wanted_output().settled(teacher, evidence.table.iloc[order])
+    answered = in_order(evidence, order, given)
+    held_out, to_fit = hold_out(answered, output.strata(given), n_held_out)
+
+    usage = columns_in_use(teacher, to_fit.rows, output.strata(to_fit.answers), rng)
+    schema = schema_of(teacher, to_fit.rows, usage.may_use, evidence.named)
+    gate = gate_of_rows(schema, evidence, request.min_count)
+    sample = sample_of(to_fit, gate.schema)
+    answers = Answers(
+        output, held_out, to_fit, sample, usage, gate, evidence.allowed, teacher.classes
+    )
+
+    n_copies = min(
+        most_to_fit - len(to_fit),
+        COPIES_PER_ROW * len(to_fit),
+        teacher.queries_left - int(KEPT_FOR_CHECKS * teacher.max_queries),
+    )
+    return with_copies(teacher, answers, n_copies, rng)
+
+
+def in_order(evidence: RealRows, order: np.ndarray, answers: np.ndarray) -> AnsweredRows:
+    """The rows at these positions, with their `answers`. Twins are a group, if none was given."""
+    rows = evidence.table.iloc[order]
+    groups = twin_groups(rows) if evidence.groups is None else evidence.groups[order]
+    individuals = evidence.individuals.numbers[order]
+    return AnsweredRows(rows, answers, evidence.weights[order], groups, individuals)

@@ -1,0 +1,46 @@
+"""Asking about real rows, to learn where the model is wrong. A copy would have no true answer."""
+
+import numpy as np
+import pandas as pd
+
+from xai_lib.models.outputs import Output
+from xai_lib.models.teacher import Teacher
+from xai_lib.notices.notice import Notice
+from xai_lib.surrogate.asking.answers import Answers, Usage, sample_of
+from xai_lib.surrogate.asking.column_use import could_tell, schema_of
+from xai_lib.surrogate.asking.evidence import RealRows
+from xai_lib.surrogate.asking.from_rows import in_order
+from xai_lib.surrogate.asking.gates import gate_of_rows
+from xai_lib.surrogate.asking.holding_out import HELD_OUT, hold_out
+from xai_lib.surrogate.asking.truth import mistakes
+from xai_lib.surrogate.request import Request
+
+SIZE_OF_ERROR = Output("value")
+WHETHER_WRONG = Output("label", focus="wrong", rest="right")
+
+
+def ask_about_mistakes(
+    teacher: Teacher, evidence: RealRows, request: Request, rng: np.random.Generator
+) -> Answers:
+    n_rows = len(evidence.table)
+    order = rng.permutation(n_rows)
+    errors = mistakes(teacher, evidence.table, evidence.truth)[order]
+    output = SIZE_OF_ERROR if errors.dtype.kind == "f" else WHETHER_WRONG
+    answered = in_order(evidence, order, errors)
+    held_out, to_fit = hold_out(answered, output.strata(errors), int(np.ceil(HELD_OUT * n_rows)))
+
+    # A column that repeats the true answers would only say which class is the harder.
+    truth = pd.Series(evidence.truth).infer_objects()
+    columns = [
+        label
+        for label, column in evidence.table.items()
+        if label not in evidence.individuals.identifiers
+        and could_tell(column)
+        and not column.equals(truth)
+    ]
+    schema = schema_of(teacher, to_fit.rows, columns, evidence.named)
+    gate = gate_of_rows(schema, evidence, request.min_count)
+    sample = sample_of(to_fit, gate.schema)
+    usage = Usage(columns, columns)
+    notices = (Notice("always right"),) if (errors == "right").all() else ()
+    return Answers(output, held_out, to_fit, sample, usage, gate, evidence.allowed, None, notices)

@@ -1,0 +1,83 @@
+"""What the user should know about the rows that the model was asked, and how it answered."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xai_lib.models.outputs import MANY_CLASSES
+from xai_lib.models.teacher import Teacher
+from xai_lib.notices.notice import Notice
+from xai_lib.phrases import some_of
+from xai_lib.surrogate.asking.answers import Answers
+from xai_lib.surrogate.asking.holding_out import SAMPLE, WORTH_SAYING, have_near_twins
+from xai_lib.surrogate.request import Request
+
+ASKED_TWICE = 500
+
+
+def on_twins(answers: Answers, groups_were_given: bool) -> Iterator[Notice]:
+    groups = np.append(answers.held_out.groups, answers.to_fit.groups)
+    repeated = 1 - len(np.unique(groups)) / len(groups)
+    if repeated > WORTH_SAYING and not groups_were_given:
+        yield Notice("twins", figures={"share": repeated})
+    held_out = answers.schema.encode(answers.held_out.rows[:SAMPLE])
+    one_of_each_group = np.sort(np.unique(answers.to_fit.groups, return_index=True)[1])
+    if have_near_twins(held_out, answers.sample.codes[one_of_each_group], answers.schema):
+        yield Notice("near twins")
+
+
+def on_chance(teacher: Teacher, answers: Answers) -> Iterator[Notice]:
+    n_rows = min(len(answers.to_fit), ASKED_TWICE, teacher.queries_left // 4)
+    if not n_rows:
+        return
+    first = answers.to_fit[np.arange(n_rows)]
+    changed = _differing(first.answers, answers.output.ask(teacher, first.rows))
+    if changed.any():
+        yield Notice("at random", figures={"n_rows": n_rows, "n_changed": int(changed.sum())})
+
+
+def on_privacy(answers: Answers, key: Any) -> Iterator[Notice]:
+    """Where the gate keeps much from the tree, the user should know how to open it."""
+    wanted = set(answers.names_of(answers.usage.seen)) & set(answers.names_of(answers.allowed))
+    rows = answers.schema.select(answers.to_fit.rows)
+
+    def is_withheld(j: int) -> bool:
+        is_pooled = np.isnan(answers.sample.codes[: len(rows), j]) & rows.iloc[:, j].notna()
+        return not answers.gate.can_tell(j) or is_pooled.mean() > WORTH_SAYING
+
+    names = [
+        name for j, name in enumerate(answers.schema.names) if name in wanted and is_withheld(j)
+    ]
+    if names:
+        kind = "withheld" if key is None else "withheld by key"
+        yield Notice(
+            kind, tuple(names), {"min_count": int(answers.gate.min_count), "key": str(key)}
+        )
+
+
+def on_the_model(teacher: Teacher, answers: Answers, request: Request) -> Iterator[Notice]:
+    given = answers.sample.answers
+    if answers.output.is_label and teacher.classes is None and given.dtype.kind in "iuf":
+        n_classes = len(pd.unique(given))
+        if n_classes > MANY_CLASSES:
+            yield Notice("many classes", figures={"n_classes": n_classes})
+    if teacher.interface.by_position and answers.schema.named:
+        order = some_of([str(name) for name in answers.to_fit.rows])
+        yield Notice("by position", figures={"order": order})
+
+    chosen = [] if request.features is None else answers.allowed
+    ignored = [str(name) for name in chosen if name not in answers.usage.may_use]
+    if (given == given[0]).all() and (answers.held_out.answers == given[0]).all():
+        yield Notice("one answer", figures={"answer": str(given[0])})
+    elif ignored:
+        yield Notice("ignored", tuple(ignored))
+
+
+def _differing(first: np.ndarray, again: np.ndarray) -> np.ndarray:
+    """Numbers may differ a little, because sums are added up in any order."""
+    if first.dtype.kind != "f":
+        return first != again
+    slack = 1e-4 * np.ptp(first) + 1e-5 * np.abs(first).max()
+    return (np.abs(first - again) > slack).reshape(len(first), -1).any(axis=1)

@@ -1,0 +1,82 @@
+"""`compare`: a tree of where two models disagree. Their difference is explained as a model is."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from xai_lib.models.outputs import gives_numbers
+from xai_lib.models.teacher import Teacher
+from xai_lib.surrogate.asking.truth import classes_of, require_common_class, same_classes
+from xai_lib.surrogate.explaining import run_stages
+from xai_lib.surrogate.explanation import Explanation, announced
+from xai_lib.surrogate.provenance import Subject, fingerprint, model_fingerprint, model_in_words
+from xai_lib.surrogate.request import Request, Seed
+from xai_lib.tables.frames import as_table
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Whether two classifiers differ, or by how much a new regressor's number is higher."""
+
+    old: Teacher
+    new: Teacher
+    of_numbers: bool
+
+    def __call__(self, rows: Any) -> np.ndarray:
+        before = self.old.predict(rows)
+        after = self.new.predict(rows)
+        if self.of_numbers:
+            return after.astype(float) - before.astype(float)
+        return np.where(same_classes(before, after), "agree", "disagree")
+
+
+def compare(
+    old: Any,
+    new: Any,
+    X: Any,
+    max_leaves: int = 16,
+    random_state: Seed = 0,
+    **options: Any,
+) -> Explanation:
+    """A tree of where two models disagree. It is fitted for those rows, however few they are.
+
+    :param old: A model of any kind that `explain` takes.
+    :param new: Another. It may use other columns.
+    :param X: Rows with the columns of both.
+    :param max_leaves: The most leaves that the tree may have.
+    :param random_state: A seed or a generator.
+    :param options: Further arguments of `explain`, such as `max_depth` or `max_queries`.
+    :returns: An `Explanation`, whose classes are "agree" and "disagree". For two regressors, its
+        tree gives the new number less the old.
+    """
+    old_teacher = Teacher(old).in_the_form_of(X)
+    new_teacher = Teacher(new).in_the_form_of(X)
+    before = old_teacher.predict(as_table(X))
+    after = new_teacher.predict(as_table(X))
+
+    of_numbers = gives_numbers(old_teacher, before)
+    if of_numbers != gives_numbers(new_teacher, after):
+        raise ValueError(
+            "One model gives classes and the other numbers, so they cannot be compared."
+        )
+    if of_numbers:
+        defaults: dict[str, Any] = {"output": "value"}
+    else:
+        require_common_class(
+            classes_of(old_teacher, before),
+            classes_of(new_teacher, after),
+            "The old model says {}, and the new one {}.",
+        )
+        defaults = {} if same_classes(before, after).all() else {"focus": "disagree"}
+
+    old_fingerprint = model_fingerprint(old) or fingerprint(before)
+    new_fingerprint = model_fingerprint(new) or fingerprint(after)
+    subject = Subject(
+        "disagreement",
+        f"{model_in_words(old)} against {model_in_words(new)}",
+        f"{old_fingerprint} and {new_fingerprint}",
+    )
+    request = Request(max_leaves, random_state, **defaults | options)
+    difference = Difference(old_teacher, new_teacher, of_numbers)
+    return announced(run_stages(difference, X, request, subject))

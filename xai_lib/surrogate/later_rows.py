@@ -1,0 +1,124 @@
+"""Rows that the user brings once the tree is made: to measure it on, or to ask why about."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xai_lib.models.teacher import Teacher
+from xai_lib.surrogate.asking.answers import AnsweredRows
+from xai_lib.surrogate.asking.evidence import row_weights
+from xai_lib.surrogate.asking.holding_out import twin_groups
+from xai_lib.surrogate.asking.truth import mistakes, true_answers
+from xai_lib.surrogate.asking.withheld import refuse_reading_positions
+from xai_lib.surrogate.findings import Findings
+from xai_lib.surrogate.measuring import drift
+from xai_lib.surrogate.measuring.fidelity import Fidelity
+from xai_lib.surrogate.measuring.measure import measure
+from xai_lib.surrogate.why.advice import Why
+from xai_lib.surrogate.why.advising import whys
+from xai_lib.surrogate.why.choices import Wishes
+from xai_lib.tables.frames import as_table, has_names
+from xai_lib.tables.gate import MIN_COUNT
+from xai_lib.tables.individuals import individuals_of, numbered
+from xai_lib.tables.naming import for_each_row
+from xai_lib.tables.schema import Schema
+
+
+def evaluate(
+    findings: Findings,
+    teacher: Teacher,
+    columns: list[Any],
+    X: Any,
+    y: Any,
+    sample_weight: Any,
+    groups: Any,
+) -> Fidelity:
+    """`columns` are those that the model was given when it was explained."""
+    about = findings.about
+    schema = findings.tree.schema
+    table = as_table(X)
+    sample_weight = for_each_row(sample_weight, about.weight_column, table, "sample_weight")
+    groups = for_each_row(groups, about.group_column, table, "groups")
+    weights = row_weights(sample_weight, len(table))
+    counts = weights > 0
+    truth = None if y is None else true_answers(y, len(table))[counts]
+    rows = _in_order(table[counts], has_names(X), columns, schema)
+
+    if about.subject == "errors":
+        answers = mistakes(teacher, rows, truth)
+        truth = None
+    else:
+        answers = findings.output.ask(teacher, rows)
+    individuals = individuals_of(table, groups).numbers[counts]
+    groups = twin_groups(rows) if groups is None else numbered(groups, len(table))[counts]
+    answered = AnsweredRows(rows, answers, weights[counts], groups, individuals)
+
+    min_count = about.min_count or MIN_COUNT
+    fidelity = measure(findings.tree, answered, findings.output, truth, True, min_count)
+    drifted = drift.drifted(findings.histograms, schema.encode(rows), schema)
+    return replace(fidelity, drifted=drifted)
+
+
+def advise(
+    findings: Findings, teacher: Teacher, columns: list[Any], rows: Any, wishes: Wishes
+) -> list[Why]:
+    neighbourhood = findings.choices
+    assert neighbourhood is not None
+    schema = findings.tree.schema
+    table = _in_order(as_table(rows).infer_objects(), has_names(rows), columns, schema)
+    table = _typed(table, neighbourhood.types)
+    if not len(neighbourhood.codes):  # it was loaded, and its types lack the rare categories
+        refuse_reading_positions(teacher, table, schema)
+    return whys(findings.tree, teacher, findings.output, neighbourhood, table, wishes)
+
+
+def one_row(row: Any) -> Any:
+    """A dict, a Series or a list of values, as a table."""
+    if isinstance(row, dict | pd.Series):
+        return pd.DataFrame([dict(row)])
+    if not has_names(row):
+        row = np.atleast_2d(np.array(row, dtype=object))
+    if len(as_table(row)) != 1:
+        raise ValueError(f"why follows one row, and was given {len(row)}. Try why_each.")
+    return row
+
+
+def _in_order(table: pd.DataFrame, named: bool, columns: list[Any], schema: Schema) -> pd.DataFrame:
+    """A function may count on the order of its columns, and cannot tell us so."""
+    if named and schema.named:
+        schema.select(table)  # names a column that is absent
+        label_of = {str(label): label for label in table}
+        return table[[label_of[name] for name in map(str, columns) if name in label_of]]
+    if table.shape[1] != len(columns):
+        raise ValueError(f"Expected {len(columns)} columns, not {table.shape[1]}.")
+    return table.set_axis(columns, axis=1).infer_objects()
+
+
+def _typed(table: pd.DataFrame, types: dict[str, Any]) -> pd.DataFrame:
+    """A dict or a Series has lost its column types. Restore those that change no value."""
+    table = table.copy()
+    for label, column in table.items():
+        dtype = types.get(str(label), column.dtype)
+        is_categorical = isinstance(dtype, pd.CategoricalDtype)
+        table[label] = _as_categories(column, dtype) if is_categorical else _as_type(column, dtype)
+    return table
+
+
+def _as_categories(column: pd.Series, dtype: pd.CategoricalDtype) -> pd.Series:
+    has_list = isinstance(column.dtype, pd.CategoricalDtype)
+    if has_list and set(dtype.categories) < set(column.cat.categories):
+        return column  # a saved explanation lacks the rare ones
+    are_all_listed = column.dropna().isin(dtype.categories).all()
+    return column.astype(dtype if are_all_listed else "category")
+
+
+def _as_type(column: pd.Series, dtype: Any) -> pd.Series:
+    try:
+        cast = column.astype(dtype)
+    except (TypeError, ValueError):
+        return column
+    has_value = column.notna()
+    is_same = cast.notna().equals(has_value) and (cast[has_value] == column[has_value]).all()
+    return cast if is_same else column

@@ -1,0 +1,75 @@
+"""The rows and answers behind an explanation. They stay in memory, and are never saved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from xai_lib.models.teacher import Teacher
+from xai_lib.surrogate.asking.answers import Answers
+from xai_lib.surrogate.findings import Findings
+from xai_lib.surrogate.fitting.fit import Surrogate
+from xai_lib.surrogate.measuring import drift
+from xai_lib.surrogate.measuring.fidelity import METRICS
+from xai_lib.surrogate.measuring.measure import measure
+from xai_lib.surrogate.measuring.omissions import omissions
+from xai_lib.surrogate.provenance import Provenance
+from xai_lib.surrogate.why.neighbourhood import Neighbourhood
+from xai_lib.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from xai_lib.surrogate.explanation import Explanation
+
+
+@dataclass(frozen=True, eq=False)
+class Workings:
+    """`with_seed` goes through the stages again. The `truth` is for all of the table's rows."""
+
+    answers: Answers
+    surrogate: Surrogate
+    about: Provenance
+    truth: np.ndarray | None
+    queries: int
+    queries_left: int
+    with_seed: Callable[[int], "Explanation"]
+
+    def measure(self, tree: Tree) -> Findings:
+        """The `tree` is the surrogate's, or one that was pruned from it."""
+        answers = self.answers
+        held_out = answers.held_out
+        truth = None if self.truth is None else self.truth[held_out.rows.index]
+        are_real = self.about.source == "table"
+        fidelity = measure(tree, held_out, answers.output, truth, are_real, answers.gate.min_count)
+        notices = (*answers.notices, *METRICS[fidelity.metric].notices(fidelity, tree))
+        return Findings(
+            tree, fidelity, answers.output, self.about, notices, self.queries, self._histograms()
+        )
+
+    def omitted(self, tree: Tree, teacher: Teacher) -> pd.DataFrame:
+        """A tree of errors copies no model, and so leaves none of its columns out."""
+        answers = self.answers
+        used = [] if self.about.subject == "errors" else answers.names_of(answers.usage.may_use)
+        return omissions(
+            tree, used, teacher, answers.output, answers.held_out, self.tolerance, self.queries_left
+        )
+
+    @property
+    def tolerance(self) -> float:
+        return self.surrogate.tree.root.target.tolerance(self.answers.to_fit.answers)
+
+    @cached_property
+    def neighbourhood(self) -> Neighbourhood:
+        used = self.answers.names_of(self.answers.usage.may_use)
+        changeable = set(used) - set(self.about.identifiers)
+        gate = self.surrogate.gate
+        return Neighbourhood.around(self.answers.to_fit, gate, changeable, self.tolerance)
+
+    def _histograms(self) -> list[drift.Histogram | None]:
+        """Only of rows that are spread as real ones are."""
+        if self.about.source not in ("table", "card"):
+            return []
+        codes = self.surrogate.tree.schema.encode(self.answers.to_fit.rows)
+        return drift.histograms(codes, self.surrogate.gate, self.surrogate.shown)
