@@ -54,10 +54,15 @@ def faults_on_paper(pdf):
     """Text of under 7 pt, words off the page's edge, and pages that are nearly empty."""
     from pypdfium2 import PdfDocument, raw
 
-    faults, pages, matrix = [], PdfDocument(pdf), raw.FS_MATRIX()
+    faults = []
+    pages = PdfDocument(pdf)
+    matrix = raw.FS_MATRIX()
     for number, page in enumerate(pages, start=1):
-        text, (width, height) = page.get_textpage(), page.get_size()
-        small, lost, lowest = "", "", height
+        text = page.get_textpage()
+        width, height = page.get_size()
+        small = ""
+        lost = ""
+        lowest = height
         for i in range(text.count_chars()):
             if not (letter := chr(raw.FPDFText_GetUnicode(text, i))).strip():
                 continue
@@ -93,7 +98,8 @@ def loans():
 
 def make_loans():
     """A table with every kind of column, and missing values in two of them."""
-    rng, n = np.random.default_rng(1), 600
+    rng = np.random.default_rng(1)
+    n = 600
     X = pd.DataFrame(
         {
             "age": rng.integers(18, 80, n),

@@ -9,10 +9,10 @@ import xai_lib as xai
 
 
 def members(name):
-    own = getattr(xai, name)
-    yield name, own
-    for key in vars(own) if inspect.isclass(own) else ():
-        member = getattr(own, key, None)
+    thing = getattr(xai, name)
+    yield name, thing
+    for key in vars(thing) if inspect.isclass(thing) else ():
+        member = getattr(thing, key, None)
         member = getattr(member, "fget", getattr(member, "func", member))
         if callable(member) and not key.startswith(("_", "set_")):
             yield f"{name}.{key}", member
@@ -26,6 +26,6 @@ def test_every_argument_and_result_is_described(name):
     text = PUBLIC[name].__doc__
     assert text
     arguments = set() if name == "Explanation" else set(inspect.signature(PUBLIC[name]).parameters)
-    arguments = {own for own in arguments - {"self"} if not own.startswith("_")}
-    assert {own for own in arguments if not re.search(rf"(`|:param ){own}\b", text)} == set()
+    arguments = {word for word in arguments - {"self"} if not word.startswith("_")}
+    assert {word for word in arguments if not re.search(rf"(`|:param ){word}\b", text)} == set()
     assert ":returns:" in text or not inspect.isfunction(getattr(xai, name, None))

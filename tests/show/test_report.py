@@ -111,7 +111,8 @@ def test_a_report_of_another_output(model, options, leads_with, score, loans, pa
     show(page, result, tmp_path, rows=3)
     text = page.inner_text("main")
     assert leads_with in text[:400] and not re.search(r"\bnan\b", text)
-    codes, names = result.tree.schema.encode(loans[0][:6]), page.locator("label span")
+    codes = result.tree.schema.encode(loans[0][:6])
+    names = page.locator("label span")
     leaves = np.argmax([rule.admits(codes) for rule in leaf_rules(result.tree.root)], axis=0)
     for (_, row), leaf in zip(loans[0].iterrows(), leaves, strict=False):
         for name in names.all_inner_texts():

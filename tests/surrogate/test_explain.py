@@ -76,7 +76,8 @@ def test_the_search_finds_what_greed_cannot(rng):
     def model(X):
         return ((X.a > 0.5) ^ (X.b > 0.5)) | (X.c > 0.9)
 
-    X, new = uniform(rng, 2000), uniform(rng, 2000)
+    X = uniform(rng, 2000)
+    new = uniform(rng, 2000)
     greedy = DecisionTreeClassifier(max_leaf_nodes=5, random_state=0).fit(X, model(X))
     assert greedy.score(new, model(new)) < 0.95
     assert xai.explain(model, X, 5, max_queries=30_000).evaluate(new).value > 0.99
@@ -84,7 +85,8 @@ def test_the_search_finds_what_greed_cannot(rng):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_printed_rules_give_the_trees_answers_and_no_test_is_idle(seed, loans):
-    X, rng = loans[0], np.random.default_rng(seed)
+    X = loans[0]
+    rng = np.random.default_rng(seed)
     X = X.assign(income=(X["income"] * 10.0 ** rng.choice([-6, 0, 11])).astype(f"f{4 << seed % 2}"))
     noise = dict(zip(range(18, 80), rng.integers(3, size=62), strict=True))
 
@@ -92,7 +94,8 @@ def test_printed_rules_give_the_trees_answers_and_no_test_is_idle(seed, loans):
         high = X["income"] > typical
         return (X["age"].map(noise) * X["job"].isin(["NA", "pilot"]) + high + X["job"].isna()) % 3
 
-    typical, budget = X["income"].median(), int(rng.integers(2, 20))
+    typical = X["income"].median()
+    budget = int(rng.integers(2, 20))
     result = xai.explain(model, X, budget, seed, **QUICK)
     assert 1 < result.tree.n_leaves <= budget
     assert (by_printed_rules(result.rules, X) == result.predict(X)).all()
@@ -115,7 +118,8 @@ def test_the_interval_covers_the_true_fidelity(monkeypatch):
     )  # the interval does not depend on the effort
     monkeypatch.setattr(search, "LAST_TRIES", 0)
     monkeypatch.setattr(search, "TRIES_PER_START", 1)
-    world, covered = uniform(np.random.default_rng(999), 20_000, 2), 0
+    world = uniform(np.random.default_rng(999), 20_000, 2)
+    covered = 0
     for seed in range(200):
         X = uniform(np.random.default_rng(seed), 250, 2)
         result = xai.explain(model, X, 4, seed, max_queries=600)
@@ -128,21 +132,24 @@ def test_held_out_rows_play_no_part(rng):
     X = uniform(rng, 500)
     first = xai.explain(planted, X, **QUICK)
     changed = X.copy()
-    fresh, held_out = uniform(rng, 1000), first._workings.answers.held_out.rows
+    fresh = uniform(rng, 1000)
+    held_out = first._workings.answers.held_out.rows
     for label in range(3):  # the same answers, since those decide which rows are held out
-        own = held_out.index[planted(held_out) == label]
-        changed.loc[own] = fresh[planted(fresh) == label][: len(own)].to_numpy()
+        rows = held_out.index[planted(held_out) == label]
+        changed.loc[rows] = fresh[planted(fresh) == label][: len(rows)].to_numpy()
     assert xai.explain(planted, changed, **QUICK).tree.to_json() == first.tree.to_json()
 
 
 def test_fidelity_by_hand(loans):
     X, y = loans
     result = xai.explain(decide_loan, X[:300], 3, **QUICK)
-    measured, agrees = result.evaluate(X[300:]), result.predict(X[300:]) == y[300:]
+    measured = result.evaluate(X[300:])
+    agrees = result.predict(X[300:]) == y[300:]
     assert measured.value == float(measured) == agrees.mean() < 1
     assert measured.majority == (y[300:] == y[:300].mode()[0]).mean()
     assert measured.per_class["fidelity"].to_dict() == agrees.groupby(y[300:]).mean().to_dict()
-    p, z = agrees.mean(), 1.959964
+    p = agrees.mean()
+    z = 1.959964
     half = z * np.sqrt(p * (1 - p) / 300 + z**2 / 4 / 300**2)
     wilson = (p + z**2 / 600 + np.array([-half, half])) / (1 + z**2 / 300)
     assert measured.interval == pytest.approx(wilson)

@@ -32,7 +32,8 @@ def X(rng):
     ],
 )
 def test_a_loaded_explanation_does_all_that_needs_no_rows(model, options, loans, tmp_path):
-    X, path = loans[0], tmp_path / "saved.json"
+    X = loans[0]
+    path = tmp_path / "saved.json"
     result = xai.explain(model, X, 6, max_queries=9000, **options)
     with warnings.catch_warnings(action="ignore"):
         result.stability(2)
@@ -74,7 +75,7 @@ def test_another_model_is_noticed(X, tmp_path):
 def test_true_answers_are_reported_and_change_nothing(X):
     y = pd.Series((X.a > 40).astype(int).astype(str).to_numpy(), X.index[::-1], name="ill")
     plain, told = (
-        xai.explain(lambda X: (X.a > 50) * 1, X, y=own, max_queries=5000) for own in (None, y)
+        xai.explain(lambda X: (X.a > 50) * 1, X, y=truth, max_queries=5000) for truth in (None, y)
     )
     assert str(plain.tree) == str(told.tree) and plain.fidelity.truth.empty
     assert told.fidelity.truth["accuracy"]["the model"] == pytest.approx(0.9, abs=0.04)

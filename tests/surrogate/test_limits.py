@@ -19,8 +19,11 @@ def asked_about(tree):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_every_limit_holds_at_once(seed, loans):
-    rng, X = np.random.default_rng(seed), loans[0]
-    depth, share, barred = int(rng.integers(1, 5)), rng.uniform(0.02, 0.2), rng.choice(X.columns)
+    rng = np.random.default_rng(seed)
+    X = loans[0]
+    depth = int(rng.integers(1, 5))
+    share = rng.uniform(0.02, 0.2)
+    barred = rng.choice(X.columns)
     model = [decide_loan, lambda X: X["age"] / 7 + 5 * (decide_loan(X) == "yes")][seed % 2]
     known = xai.DataCard.from_data(X) if seed > 5 else X
     limits = {"max_depth": depth, "min_leaf_share": share, "exclude": barred}

@@ -30,7 +30,8 @@ def slope(X):
 
 @pytest.mark.parametrize("source", SOURCES.values(), ids=SOURCES)
 def test_a_planted_regression_tree_is_recovered(source, rng):
-    result, new = xai.explain(steps, source(uniform(rng, 2000, 4)), **QUICK), uniform(rng, 2000, 4)
+    result = xai.explain(steps, source(uniform(rng, 2000, 4)), **QUICK)
+    new = uniform(rng, 2000, 4)
     assert sorted(result.rules["answer"]) == [-2.25, 1.5, 4.5, 10.5]
     assert (result.predict(new) == steps(new)).all()
     assert result.evaluate(new).value == 1 and result.evaluate(new).mae == 0
@@ -44,14 +45,16 @@ def test_the_unit_does_not_matter(offset, scale, rng):
 
 
 def test_fidelity_is_scikit_learns_r2_and_mean_absolute_error(rng):
-    X, new, weights = uniform(rng, 500, 3), uniform(rng, 300, 3), rng.random(300)
+    X = uniform(rng, 500, 3)
+    new = uniform(rng, 300, 3)
+    weights = rng.random(300)
     model = LinearRegression().fit(X, slope(X))
     result = xai.explain(model, X, 5, **QUICK)
     pair = model.predict(new), result.predict(new)
-    for own in (None, weights):
-        measured = result.evaluate(new, sample_weight=own)
-        assert measured.value == pytest.approx(r2_score(*pair, sample_weight=own))
-        assert measured.mae == pytest.approx(mean_absolute_error(*pair, sample_weight=own))
+    for given in (None, weights):
+        measured = result.evaluate(new, sample_weight=given)
+        assert measured.value == pytest.approx(r2_score(*pair, sample_weight=given))
+        assert measured.mae == pytest.approx(mean_absolute_error(*pair, sample_weight=given))
     constant = np.abs(pair[0] - pair[0].mean()).mean()
     assert result.evaluate(new).constant_mae == pytest.approx(constant)
     assert measured.majority == pytest.approx(0) and "R²" in str(measured)
@@ -63,7 +66,8 @@ def test_the_intervals_cover_the_true_r2_and_error(rng):
     covered = np.zeros(2)
     for _ in range(400):
         errors = rng.normal(0, 0.5, 150)
-        answers, weights = rng.normal(0, 0.75**0.5, 150) + errors, rng.uniform(0.5, 2, 150)
+        answers = rng.normal(0, 0.75**0.5, 150) + errors
+        weights = rng.uniform(0.5, 2, 150)
         r2 = intervals.r_squared(errors**2, (answers - answers.mean()) ** 2, weights)
         mae = intervals.mean(np.abs(errors), weights)
         covered += [r2.low <= 0.75 <= r2.high, mae.low <= 0.5 * (2 / np.pi) ** 0.5 <= mae.high]
@@ -84,7 +88,8 @@ def test_the_search_beats_greed_on_an_interaction(rng):
     def model(X):
         return 2.5 * ((X.a > 0.5) ^ (X.b > 0.5)) + X.c
 
-    X, new = uniform(rng, 1500, 3), uniform(rng, 1500, 3)
+    X = uniform(rng, 1500, 3)
+    new = uniform(rng, 1500, 3)
     assert DecisionTreeRegressor(max_leaf_nodes=4).fit(X, model(X)).score(new, model(new)) < 0.5
     assert xai.explain(model, X, 4, **QUICK).evaluate(new).value > 0.9
 

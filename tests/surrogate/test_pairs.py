@@ -124,8 +124,10 @@ def curved():
 
 
 def test_rules_and_a_saved_tree_agree_with_the_tree_on_rows_with_gaps(curved, rng):
-    tree, X = curved[1].tree, applicants(2, 500).mask(rng.random((500, 4)) < 0.2)
-    rules, codes = leaf_rules(tree.root), tree.schema.encode(X)
+    tree = curved[1].tree
+    X = applicants(2, 500).mask(rng.random((500, 4)) < 0.2)
+    rules = leaf_rules(tree.root)
+    codes = tree.schema.encode(X)
     met = np.array([rule.admits(codes) for rule in rules])
     assert n_pairs(tree.root) > 1 and (met.sum(axis=0) == 1).all()
     assert (
@@ -145,7 +147,8 @@ def test_why_moves_either_column_of_a_pair_or_fills_its_gap(lending):
 
 
 def test_every_change_that_why_offers_alters_the_model(curved):
-    (model, result), X = curved, applicants(3, 40)
+    model, result = curved
+    X = applicants(3, 40)
     changed = [(X[i : i + 1], result.why(X[i : i + 1]).change) for i in range(len(X))]
     assert sum(bool(change) for _, change in changed) > 30
     assert all(model(row.assign(**c)).item() != model(row).item() for row, c in changed if c)
@@ -167,7 +170,8 @@ def test_a_name_that_looks_like_arithmetic_gets_brackets():
 
 
 def test_the_closed_form_is_the_generalised_eigenvector(rng):
-    points, labels = rng.normal(size=(300, 4)) @ rng.normal(size=(4, 4)), rng.integers(3, size=300)
+    points = rng.normal(size=(300, 4)) @ rng.normal(size=(4, 4))
+    labels = rng.integers(3, size=300)
     points += rng.normal(size=(3, 4))[labels]
     answers = Classes(3).contributions(labels, np.ones(300))
     between, total = discriminants.scatters(points, answers, GINI)

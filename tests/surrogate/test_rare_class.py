@@ -23,14 +23,16 @@ def rows():
 @pytest.fixture(scope="module")
 def cautious(rows):
     """It flags almost nothing at a cut-off of 0.5."""
-    X, rng = rows[0], np.random.default_rng(1)
+    X = rows[0]
+    rng = np.random.default_rng(1)
     return LogisticRegression().fit(X, (rng.random(len(X)) < expit(4 * X.a - 5.5)).astype(int))
 
 
 def test_precision_and_recall_are_scikit_learns_and_come_first(rows):
     X, new = rows
     result = xai.explain(fraud, X, 4, focus="fraud", **QUICK)
-    measured, pair = result.evaluate(new), (fraud(new), result.predict(new))
+    measured = result.evaluate(new)
+    pair = (fraud(new), result.predict(new))
     for name, score in {
         "precision": precision_score,
         "recall": recall_score,
@@ -54,7 +56,8 @@ def test_class_weight_trades_precision_for_recall(rows):
         xai.explain(fraud, rows[0], 6, focus="fraud", class_weight={"fraud": weight}, **QUICK)
         for weight in (0.5, 20)
     )
-    light, heavy = light.evaluate(rows[1]), heavy.evaluate(rows[1])
+    light = light.evaluate(rows[1])
+    heavy = heavy.evaluate(rows[1])
     assert heavy.recall > light.recall + 0.2 and light.precision > heavy.precision + 0.2
 
 

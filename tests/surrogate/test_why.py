@@ -64,16 +64,17 @@ def changed(X, whys):
 
 def test_it_finds_every_single_change_that_brute_force_does_and_the_smallest_step(census):
     result, model, X = census
-    rows, limits = X[:80], {"falling": "loss", "ranges": {"pay": (None, 80)}}
+    rows = X[:80]
+    limits = {"falling": "loss", "ranges": {"pay": (None, 80)}}
     whys = result.why_each(rows, fixed=["years", "at_n", "at_s"], **limits)
     assert (model(changed(X, whys)) != model(rows)).tolist() == whys["change"].map(bool).tolist()
     for i, change in whys["change"].items():
         permitted = {"pay": range(81), "loss": range(X.loss[i]), "hours": range(100)}
         flips = {
-            name: np.array(own)[
-                model(X.iloc[[i] * len(own)].assign(**{name: own})) != model(X[i:][:1])
+            name: np.array(values)[
+                model(X.iloc[[i] * len(values)].assign(**{name: values})) != model(X[i:][:1])
             ]
-            for name, own in permitted.items()
+            for name, values in permitted.items()
         }
         assert all(value in permitted[name] for name, value in change.items())
         if any(map(len, flips.values())):
