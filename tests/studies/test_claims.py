@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from xai_lib.studies import paper_tables
-from xai_lib.studies.claims import Measurement, judge, judge_all, read_claims
+from xai_lib.studies.claims import COLUMNS, Measurement, judge, judge_all, read_claims
 
 MAMMALS = read_claims()["essay-type1"]
 
@@ -26,6 +26,10 @@ def test_each_kind_of_tolerance(tolerance, inside, outside):
     claim = replace(MAMMALS, tolerance=tolerance)
     assert claim.holds_for(inside) and not claim.holds_for(outside)
     assert not claim.holds_for(float("nan"))
+
+
+def test_an_entry_fills_the_ledgers_columns_in_order():
+    assert tuple(judge(MAMMALS, Measurement(41)).as_row()) == COLUMNS
 
 
 def test_a_claim_cannot_be_forgotten():
@@ -103,7 +107,8 @@ def test_a_seed_is_pooled_only_once_it_has_run_on_every_table():
 
 
 def test_methods_are_compared_only_on_the_seeds_that_all_of_them_have():
-    gan, bee = cells_of("magic", [0, 1]), cells_of("magic", [0, 1, 2]).assign(method="kt_bee")
+    gan = cells_of("magic", [0, 1])
+    bee = cells_of("magic", [0, 1, 2]).assign(method="kt_bee")
     cells = pd.concat([gan, bee, cells_of("higgs", [2])], ignore_index=True).assign(scaled=False)
     kept = paper_tables.finished_seeds(cells).groupby("dataset")["seed"].agg(set)
     assert kept.to_dict() == {"higgs": {2}, "magic": {0, 1}}

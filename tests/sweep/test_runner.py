@@ -4,19 +4,20 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 
 import xai_lib as xai
 from tests.conftest import decide_loan
-from xai_book.sweep import runner as sweep
+from xai_book.sweep import runner
 from xai_book.sweep.runner import file_name, run_cell
 from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.studies import bench, recorded, rivals, tuning
 from xai_lib.studies.cells import Cell
 from xai_lib.studies.records import load_record, save_record
-from xai_lib.studies.trials import TRAINING, cart
+from xai_lib.studies.trials import TRAINING, Contest, cart
 from xai_lib.surrogate import explaining
 
 
@@ -27,12 +28,12 @@ def digits():
 
 def test_a_run_resumes_and_a_damaged_cell_is_named(digits, tmp_path):
     cells = bench.plan(digits, ["cart"], [0])[1:]
-    assert sweep.sweep(cells[:1], digits, tmp_path, jobs=1) == 1
-    assert sweep.sweep(cells, digits, tmp_path, jobs=2) == len(cells) - 1
-    assert sweep.sweep(cells, digits, tmp_path) == 0
+    assert runner.sweep(cells[:1], digits, tmp_path, jobs=1) == 1
+    assert runner.sweep(cells, digits, tmp_path, jobs=2) == len(cells) - 1
+    assert runner.sweep(cells, digits, tmp_path) == 0
     next(tmp_path.iterdir()).write_text('{"format"')
     with pytest.raises(ValueError, match="digits.*cut off"):
-        sweep.sweep(cells, digits, tmp_path)
+        runner.sweep(cells, digits, tmp_path)
 
 
 @pytest.mark.slow
@@ -49,7 +50,7 @@ def test_a_cluster_survives_the_death_of_a_worker(digits, tmp_path):
         try:
             client.wait_for_workers(2, timeout=120)
             with ThreadPoolExecutor() as pool:
-                run = pool.submit(sweep.sweep, cells, digits, tmp_path, scheduler=address)
+                run = pool.submit(runner.sweep, cells, digits, tmp_path, scheduler=address)
                 while not (run.done() or any(tmp_path.glob("*.json"))):
                     time.sleep(0.02)
                 assert not run.done()
@@ -79,7 +80,7 @@ def test_the_bench_never_pools_two_versions(tmp_path, monkeypatch):
     del old["training"]
     (tmp_path / "bench" / "old.json").write_text(json.dumps(old | {"version": 1}))
     assert len(recorded.read_cells(tmp_path / "bench")) == 1
-    assert not recorded.bench_results()["own"].any()
+    assert not recorded.bench_results()["by_reader"].any()
 
 
 def test_leads_leave_out_a_teacher_that_is_now_trained_otherwise(monkeypatch):
@@ -92,11 +93,12 @@ def test_a_rival_keeps_its_best_fit_and_begins_nothing_late(digits):
 
     def rival(entry):
         for n_leaves in (2, 9, 4):
-            yield str(n_leaves), cart(X, entry.said, n_leaves)
+            yield str(n_leaves), cart(X, entry.answers, n_leaves)
 
     teacher = cart(X, digits["digits"].y, 30)
-    found = [tuning.tuned(rival, tuning.Entry(teacher, X, 16, 0, seconds=s)) for s in (600, 0)]
-    assert [own[1:4] for own in found] == [("9", 3, False), ("2", 1, True)]
+    entries = [tuning.Entry(teacher, X, 16, 0, seconds=seconds) for seconds in (600, 0)]
+    results = [tuning.tuned(rival, entry) for entry in entries]
+    assert [result[1:4] for result in results] == [("9", 3, False), ("2", 1, True)]
 
 
 @pytest.mark.slow
@@ -120,8 +122,8 @@ def test_a_readers_full_run_replaces_our_subset(tmp_path, monkeypatch):
     save_record(record, tmp_path / "cell.json")
     monkeypatch.setattr(recorded, "own_sweep", lambda: tmp_path)
     cells = recorded.results()
-    assert cells.query("dataset == 'higgs'")["own"].tolist() == [True]
-    assert not cells.query("dataset == 'magic'")["own"].any()
+    assert cells.query("dataset == 'higgs'")["by_reader"].tolist() == [True]
+    assert not cells.query("dataset == 'magic'")["by_reader"].any()
 
 
 def test_a_lone_bench_cell_on_other_rows_is_not_compared(tmp_path, monkeypatch):
@@ -129,13 +131,14 @@ def test_a_lone_bench_cell_on_other_rows_is_not_compared(tmp_path, monkeypatch):
     record["data"] |= {"raw_rows": 98_050, "sha256": "theirs"}
     save_record(record, tmp_path / "bench" / "cell.json")
     monkeypatch.setattr(recorded, "own_sweep", lambda: tmp_path)
-    assert not recorded.bench_results()["own"].any()
+    assert not recorded.bench_results()["by_reader"].any()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", sorted((recorded.RECORDED.parent / "replay").glob("*.json")))
 def test_a_recorded_cell_still_follows_from_the_code(path):
-    record, magic = load_record(path), xai.load_paper_set("magic")
+    record = load_record(path)
+    magic = xai.load_paper_set("magic")
     again = run_cell(Cell.from_dict(record["cell"]), magic)
     assert (again["settings"], again["data"]) == (record["settings"], record["data"])
     for name in {"ktp", "own_cv", "agreement", "queries", "teacher_accuracy"} & {*record["scores"]}:
@@ -145,21 +148,25 @@ def test_a_recorded_cell_still_follows_from_the_code(path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("method", ["cart", "uniform", "kt_bee", "explain_rows", "explain_bounds"])
-def test_a_recorded_contest_still_follows_from_the_code(method):
+def test_a_recorded_trial_still_follows_from_the_code(method):
     record = load_record(next(recorded.RECORDED_BENCH.glob(f"magic-forest-{method}-seed0-*")))
     again = run_cell(Cell.from_dict(record["cell"]), load_bench_set("magic"))
     assert again["scores"]["fidelity"] == pytest.approx(record["scores"]["fidelity"], abs=0.005)
 
 
-def test_the_recorded_default_trees_are_shallow(tmp_path, monkeypatch):
+def test_default_trees_are_shallow_now_and_on_record(tmp_path, monkeypatch):
+    trial = Contest.set_up(load_bench_set("magic"), "boosting", 0)
+    explain_rows = partial(bench.METHODS["explain_rows"], trial.teacher, trial, max_queries=15_000)
+    assert explain_rows().depth <= 6 < explain_rows(max_depth=None).depth
+
     monkeypatch.setattr(recorded, "own_sweep", lambda: tmp_path)
     cells = recorded.bench_results().query("method == 'explain_rows' and teacher != 'growing'")
     assert cells["depth"].mean(skipna=False) <= 6
 
 
 def test_a_cell_needs_only_the_core_packages(digits, monkeypatch):
-    monkeypatch.setattr(sweep, "PACKAGES", ("numpy", "no-such-package"))
-    record = sweep.run_cell(Cell("digits", "forest", "cart", 0), digits["digits"])
+    monkeypatch.setattr(runner, "PACKAGES", ("numpy", "no-such-package"))
+    record = run_cell(Cell("digits", "forest", "cart", 0), digits["digits"])
     assert list(record["packages"]) == ["python", "numpy"]
 
 
@@ -172,17 +179,18 @@ def test_cells_in_threads_do_not_share_the_global_seed(digits, monkeypatch):
     monkeypatch.setattr(bench, "scores", scores)
     cells = [Cell("digits", "forest", "trustee", seed) for seed in range(3)]
     with ThreadPoolExecutor(3) as pool:
-        records = pool.map(lambda cell: sweep.run_cell(cell, digits["digits"]), cells)
-    assert [own["scores"] for own in records] == [random.Random(s).random() for s in range(3)]
+        records = pool.map(lambda cell: run_cell(cell, digits["digits"]), cells)
+    assert [record["scores"] for record in records] == [random.Random(s).random() for s in range(3)]
 
 
 @pytest.mark.slow
 def test_a_cluster_says_why_a_cell_failed(digits, tmp_path, monkeypatch):
     from distributed import LocalCluster
 
-    monkeypatch.setattr(sweep, "_attempt", lambda cell, table: __import__("no_such_package"))
+    monkeypatch.setattr(runner, "_attempt", lambda cell, table: __import__("no_such_package"))
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
     local |= {"processes": False}
-    cells, cause = [Cell("digits", "forest", "cart", 0)], "No module named 'no_such_package'"
+    cells = [Cell("digits", "forest", "cart", 0)]
+    cause = "No module named 'no_such_package'"
     with LocalCluster(n_workers=1, **local) as cluster, pytest.raises(RuntimeError, match=cause):
-        sweep.sweep(cells, digits, tmp_path, scheduler=cluster.scheduler_address)
+        runner.sweep(cells, digits, tmp_path, scheduler=cluster.scheduler_address)

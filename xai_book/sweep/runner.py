@@ -6,8 +6,8 @@ import threading
 import time
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from importlib.metadata import distributions
-from itertools import islice
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from joblib import Parallel, delayed
@@ -18,6 +18,7 @@ from xai_lib.arguments import require_choice
 from xai_lib.files.bench_sets import BENCH_SETS, OTHER_SETS, is_at_hand, load_bench_set
 from xai_lib.files.paper_sets import PAPER_SETS, Prepared, load_paper_set
 from xai_lib.locations import own_sweep
+from xai_lib.migrations.cells import as_formerly_saved
 from xai_lib.studies import bench, recorded, transfer
 from xai_lib.studies.cells import Cell
 from xai_lib.studies.records import Record, load_record, save_record
@@ -30,18 +31,33 @@ Tables = Mapping[str, Prepared]
 Outcome = tuple[Cell, Record | str]  # text says why the cell failed
 
 
-def set_up(cell: Cell) -> Record:
+def description(cell: Cell) -> Record:
     """With the data, all that a cell's result depends on."""
-    if not cell.on_bench:
-        return {"cell": cell.to_dict(), "settings": transfer.settings(cell.method)}
-    settings = bench.settings(cell.method, cell.dataset)
-    return {"cell": cell.to_dict(), "settings": settings, "training": bench.training(cell.teacher)}
+    if cell.on_bench:
+        settings = bench.settings(cell.method, cell.dataset)
+        training = bench.training(cell.teacher)
+    else:
+        settings = transfer.settings(cell.method)
+        training = None
+    return {"cell": cell.to_dict(), "settings": settings, "training": training}
 
 
 def file_name(cell: Cell, table: Prepared) -> str:
     """Other data, settings or training give another name, so no saved cell is taken for them."""
-    digest = hashlib.sha256(repr((*set_up(cell).values(), table.sha256)).encode())
-    return f"{cell}-{digest.hexdigest()[:8]}.json"
+    return _name_of(description(cell), table)
+
+
+def former_file_name(cell: Cell, table: Prepared) -> str:
+    """Where an earlier release would have saved the same work."""
+    return _name_of(description(cell) | {"cell": as_formerly_saved(cell.to_dict())}, table)
+
+
+def is_finished(cell: Cell, table: Prepared, folder: Path) -> bool:
+    for name in (file_name(cell, table), former_file_name(cell, table)):
+        if (folder / name).exists():
+            load_record(folder / name)  # a damaged file must not pass for finished work
+            return True
+    return False
 
 
 def run_cell(cell: Cell, table: Prepared) -> Record:
@@ -49,8 +65,9 @@ def run_cell(cell: Cell, table: Prepared) -> Record:
     # One thread, so that sums add up in one order on any number of cores.
     with _ALONE, threadpool_limits(1), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The teacher never answered")  # the record says so
-        scores = (bench if cell.on_bench else transfer).scores(cell, table)
-    return set_up(cell) | {
+        experiment = bench if cell.on_bench else transfer
+        scores = experiment.scores(cell, table)
+    return description(cell) | {
         "data": {
             "full": table.full,
             "raw_rows": table.raw_rows,
@@ -73,22 +90,18 @@ def sweep(
     scheduler: str | None = None,
 ) -> int:
     """Compute the cells that `out` lacks, and return how many that was."""
-    paths = {cell: out / file_name(cell, tables[cell.dataset]) for cell in cells}
-    for path in filter(Path.exists, paths.values()):
-        load_record(path)  # a damaged file must not pass for finished work
-    waiting = [cell for cell in cells if not paths[cell].exists()]
+    waiting = [cell for cell in cells if not is_finished(cell, tables[cell.dataset], out)]
     if not waiting:
         return 0
     out.mkdir(parents=True, exist_ok=True)
-    done = _on_dask(waiting, tables, scheduler) if scheduler else _here(waiting, tables, jobs)
+    outcomes = _on_dask(waiting, tables, scheduler) if scheduler else _here(waiting, tables, jobs)
+    n_finished = len(cells) - len(waiting)
     failures = []
-    for cell, record in tqdm(
-        done, total=len(cells), initial=len(cells) - len(waiting), unit="cell"
-    ):
+    for cell, record in tqdm(outcomes, total=len(cells), initial=n_finished, unit="cell"):
         if isinstance(record, str):
             failures.append(f"{cell}: {record}")
         else:
-            save_record(record, paths[cell])
+            save_record(record, out / file_name(cell, tables[cell.dataset]))
     if failures:
         raise RuntimeError("These cells failed; the others are saved.\n" + "\n".join(failures))
     return len(waiting)
@@ -98,7 +111,8 @@ def recompute(files: Mapping[str, str | None], jobs: int = -1) -> list[str]:
     """Run the recorded cells again, into the reader's folder. Returns the sets that lack data."""
     for name in files:
         require_choice("The data set", name, tuple(PAPER_SETS | BENCH_SETS | OTHER_SETS))
-    lacking, absent_peers = set(), set(bench.METHODS) - set(bench.installed_methods())
+    absent_peers = set(bench.METHODS) - set(bench.installed_methods())
+    lacking = set()
     for folder, load, out in [
         (recorded.RECORDED, load_paper_set, own_sweep()),
         (recorded.RECORDED_BENCH, load_bench_set, own_sweep() / "bench"),
@@ -107,14 +121,26 @@ def recompute(files: Mapping[str, str | None], jobs: int = -1) -> list[str]:
         names = {cell.dataset for cell in cells}
         lacking |= {name for name in names if name not in files and not is_at_hand(name)}
         tables = {name: load(name, files.get(name)) for name in names - lacking}
-        cells = [c for c in cells if c.dataset in tables and c.method not in absent_peers]
+        cells = [
+            cell for cell in cells if cell.dataset in tables and cell.method not in absent_peers
+        ]
         sweep(sorted(cells, key=lambda cell: (cell.seed, str(cell))), tables, out, jobs)
     return sorted(lacking)
 
 
+def _name_of(described: Record, table: Prepared) -> str:
+    parts = [part for part in described.values() if part is not None]
+    digest = hashlib.sha256(repr((*parts, table.sha256)).encode()).hexdigest()
+    return f"{Cell.from_dict(described['cell'])}-{digest[:8]}.json"
+
+
 def _versions() -> dict[str, str]:
     """Of those that are installed: most cells need only the core."""
-    return {name: own.version for name in PACKAGES for own in islice(distributions(name=name), 1)}
+    versions = {}
+    for name in PACKAGES:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
 
 
 def _attempt(cell: Cell, table: Prepared) -> Outcome:
@@ -139,8 +165,8 @@ def _on_dask(cells: Sequence[Cell], tables: Tables, scheduler: str) -> Iterator[
         # Sent as tasks and not scattered, tables outlive the worker that held them.
         sent = {name: client.submit(_same, table, pure=False) for name, table in tables.items()}
         futures = {
-            client.submit(_attempt, cell, sent[cell.dataset], pure=False, priority=-i): cell
-            for i, cell in enumerate(cells)
+            client.submit(_attempt, cell, sent[cell.dataset], pure=False, priority=-turn): cell
+            for turn, cell in enumerate(cells)
         }
         for future in as_completed(futures):
             try:

@@ -63,4 +63,5 @@ def synthetic_patients(n_rows: int, rng: np.random.Generator) -> tuple[pd.DataFr
     flags = {f"flag {j}": rng.random(n_rows) < 0.5 for j in range(1, 17)}
     X = pd.DataFrame(numbers | flags)
     y = planted_rule(X)
-    return X, y.mask(rng.random(n_rows) < NOISE, rng.permutation(y.to_numpy()))
+    swapped = rng.random(n_rows) < NOISE
+    return X, y.mask(swapped, rng.permutation(y.to_numpy()))

@@ -58,20 +58,24 @@ class Claim:
         """None if it holds for some values of the interval, and not for others."""
         values = [low, high]
         if self.tolerance[0] not in _COMPARISONS:  # the interval may pass right over the tolerance
-            values.append(min(max(float(self.published), low), high))
+            nearest_to_published = min(max(float(self.published), low), high)
+            values.append(nearest_to_published)
         outcomes = set(map(self.holds_for, values))
         return outcomes.pop() if len(outcomes) == 1 else None
 
     def holds_for(self, value: float | str) -> bool:
         if self.tolerance == "exact":
             return value == (self.published if isinstance(value, str) else float(self.published))
-        sign, amount = self.tolerance[0], self.tolerance[1:]
+        sign = self.tolerance[0]
+        amount = self.tolerance[1:]
         if sign in _COMPARISONS:
             return _COMPARISONS[sign](float(value), float(amount))
         if sign != "±":
             raise ValueError(f"Claim {self.id} has the unknown tolerance {self.tolerance!r}.")
-        published, allowed = float(self.published), float(amount.removesuffix("%"))
-        allowed *= abs(published) / 100 if amount.endswith("%") else 1
+        published = float(self.published)
+        allowed = float(amount.removesuffix("%"))
+        if amount.endswith("%"):
+            allowed *= abs(published) / 100
         return abs(float(value) - published) <= allowed + 1e-12
 
 
@@ -104,7 +108,8 @@ class Measurement:
         mean = float(values.mean())
         if len(values) == 1:
             return cls(mean, note, substitute, 1)
-        low, high = np.clip(mean + half_width(values) * np.array([-1, 1]), *within).tolist()
+        margin = half_width(values)
+        low, high = np.clip([mean - margin, mean + margin], *within).tolist()
         return cls(mean, note, substitute, len(values), low, high)
 
 
@@ -122,12 +127,22 @@ class Entry:
     high: str = ""
 
     def as_row(self) -> dict[str, str]:
+        """The entry under the ledger's `COLUMNS`."""
         claim = self.claim
-        source = f"{SOURCES[claim.source]}, {claim.place}"
-        theirs = (claim.id, source, claim.claim, claim.published)
-        ours = (self.measured, claim.tolerance, self.verdict, self.reason, claim.kind)
-        spread = ("" if self.runs is None else str(self.runs), self.low, self.high)
-        return dict(zip(COLUMNS, (*theirs, *ours, *spread), strict=True))
+        return {
+            "id": claim.id,
+            "source": f"{SOURCES[claim.source]}, {claim.place}",
+            "claim": claim.claim,
+            "published": claim.published,
+            "measured": self.measured,
+            "tolerance": claim.tolerance,
+            "verdict": self.verdict,
+            "reason": self.reason,
+            "kind": claim.kind,
+            "runs": "" if self.runs is None else str(self.runs),
+            "low": self.low,
+            "high": self.high,
+        }
 
 
 @cache
@@ -148,8 +163,8 @@ def judge(claim: Claim, measurement: Measurement) -> Entry:
         verdict = "" if claim.kind == "context" else "not run"
         return Entry(claim, "", verdict, measurement.note, None)
     verdict, holds, opening = _decide(claim, measurement.value, measurement)
-    what = claim.measure and f"Measured: {claim.measure}."
-    reason = " ".join(filter(None, [opening, what, measurement.note]))
+    quantity = claim.measure and f"Measured: {claim.measure}."
+    reason = " ".join(filter(None, [opening, quantity, measurement.note]))
     value, low, high = map(_spell, (measurement.value, measurement.low, measurement.high))
     return Entry(claim, value, verdict, reason, holds, measurement.runs, low, high)
 
@@ -160,21 +175,28 @@ def judge_all(measurements: Mapping[str, Measurement]) -> list[Entry]:
     for claim in read_claims().values():
         if claim.id not in measurements and not claim.not_run:
             raise ValueError(f"No chapter measures the claim {claim.id}.")
-        entries.append(judge(claim, measurements.get(claim.id, Measurement(None, claim.not_run))))
+        measurement = measurements.get(claim.id, Measurement(None, claim.not_run))
+        entries.append(judge(claim, measurement))
     return entries
 
 
 def _decide(claim: Claim, value: float | str, ours: Measurement) -> tuple[str, bool | None, str]:
     """The verdict, whether the claim holds, and a sentence that says why."""
-    on = ours.substitute and f" Ours is on {ours.substitute}."
+    on_which_data = ours.substitute and f" Ours is on {ours.substitute}."
     if claim.kind == "context":
-        return "", None, f"For comparison only.{on}"
+        return "", None, f"For comparison only.{on_which_data}"
     if ours.runs is not None and ours.runs < LEAST_RUNS:
-        return "inconclusive", None, f"A verdict needs {LEAST_RUNS} runs.{on}"
+        return "inconclusive", None, f"A verdict needs {LEAST_RUNS} runs.{on_which_data}"
     if ours.low is None or ours.high is None:
         holds: bool | None = claim.holds_for(value)
-    elif (holds := claim.holds_between(ours.low, ours.high)) is None:
-        return "inconclusive", None, f"The interval lies partly inside the tolerance.{on}"
+    else:
+        holds = claim.holds_between(ours.low, ours.high)
+    if holds is None:
+        return (
+            "inconclusive",
+            None,
+            f"The interval lies partly inside the tolerance.{on_which_data}",
+        )
     if ours.substitute:
         outcome = "carries over" if holds else "does not carry over"
         return "substitute data", holds, f"The finding {outcome} to {ours.substitute}."
@@ -186,4 +208,4 @@ def _decide(claim: Claim, value: float | str, ours: Measurement) -> tuple[str, b
 def _spell(value: float | str | None) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    return f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip(".")
+    return f"{round(value, 4):z.4f}".rstrip("0").rstrip(".")

@@ -16,8 +16,9 @@ SETTINGS = {
 }
 
 
-def student(dataset: str, method: str, teacher: Any, c: Contest) -> Any:
+def student(dataset: str, method: str, teacher: Any, trial: Contest) -> Any:
     settings = SETTINGS[dataset]
+    X = trial.X_train
     if method == "cart_published":
-        return cart(c.X_train, teacher.predict(c.X_train), int(settings["max_leaves"]))
-    return eclaire(teacher, c.X_train, min_leaf_share=settings["min_leaf_share"], max_rules=10**6)
+        return cart(X, teacher.predict(X), int(settings["max_leaves"]))
+    return eclaire(teacher, X, min_leaf_share=settings["min_leaf_share"], max_rules=10**6)

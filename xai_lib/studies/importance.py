@@ -32,8 +32,8 @@ def permutation_shap(model: Any, X: pd.DataFrame, seed: int = 0) -> pd.Series:
         X.to_numpy()[:BACKGROUND_ROWS],
         seed=seed,
     )
-    found = explainer(X.to_numpy(), max_evals=4 * (2 * X.shape[1] + 1), silent=True)
-    return _mean_sizes(found.values, X)
+    attributions = explainer(X.to_numpy(), max_evals=4 * (2 * X.shape[1] + 1), silent=True)
+    return _mean_sizes(attributions.values, X)
 
 
 def top_k_similarity(first: pd.Series, second: pd.Series, k: int = 10) -> float:
@@ -63,5 +63,9 @@ def _mean_sizes(values: np.ndarray, X: pd.DataFrame) -> pd.Series:
 
 
 def _chance_of_listing(importance: pd.Series, k: int) -> pd.Series:
-    best, worst = (importance.rank(ascending=False, method=way) for way in ("min", "max"))
-    return ((k - best + 1) / (worst - best + 1)).clip(0, 1)
+    """Tied features share the places that are left for them in the top k."""
+    best_rank = importance.rank(ascending=False, method="min")
+    worst_rank = importance.rank(ascending=False, method="max")
+    places_left = k - best_rank + 1
+    n_tied = worst_rank - best_rank + 1
+    return (places_left / n_tied).clip(0, 1)

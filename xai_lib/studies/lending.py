@@ -21,7 +21,9 @@ JOBS = {"employed": 0.6, "self-employed": 0.2, "student": 0.08, "retired": 0.12}
 def applicants(n_rows: int, rng: np.random.Generator, segregation: float = 0.9) -> pd.DataFrame:
     """The groups differ in nothing but their district. `segregation` 0 takes that away too."""
     group = rng.choice(["A", "B"], n_rows, p=[0.6, 0.4])
-    usual = np.where(group == "A", *(rng.choice(DISTRICTS[name], n_rows) for name in "AB"))
+    usual_for_a = rng.choice(DISTRICTS["A"], n_rows)
+    usual_for_b = rng.choice(DISTRICTS["B"], n_rows)
+    usual = np.where(group == "A", usual_for_a, usual_for_b)
     anywhere = rng.choice(DISTRICTS["A"] + DISTRICTS["B"], n_rows)
     return pd.DataFrame(
         {
@@ -50,7 +52,8 @@ def write_example(folder: Path, rng: np.random.Generator) -> tuple[Path, Path]:
     """A saved network, and an untidy export of the table that it learnt from."""
     rows = applicants(2000, rng)
     labels = decisions(rows, rng)
-    rows = rows.drop(columns="group").assign(debt=rows["debt"].mask(rng.random(len(rows)) < 0.08))
+    debt_with_gaps = rows["debt"].mask(rng.random(len(rows)) < 0.08)
+    rows = rows.drop(columns="group").assign(debt=debt_with_gaps)
     prepare = make_column_transformer(
         (make_pipeline(SimpleImputer(), StandardScaler()), ["income", "debt", "age"]),
         (OneHotEncoder(handle_unknown="ignore"), ["job", "district"]),
@@ -84,16 +87,20 @@ def planted_flaw(seed: int) -> Flaw:
     rng = np.random.default_rng([seed, 1])
     groups = [("job", "self-employed"), ("job", "retired")]
     groups += [("district", name) for name in DISTRICTS["A"] + DISTRICTS["B"]]
-    side, years = str(rng.choice(["at least", "at most"])), int(rng.integers(12, 20))
+    side = str(rng.choice(["at least", "at most"]))
+    years = int(rng.integers(12, 20))
     age = 70 - years if side == "at least" else 19 + years
-    return Flaw(*groups[rng.integers(len(groups))], side, age)
+    column, value = groups[rng.integers(len(groups))]
+    return Flaw(column, value, side, age)
 
 
 def models_to_audit(seed: int) -> tuple[Pipeline, Pipeline]:
     """An old network that had few rows, and a new ensemble whose labels had the `planted_flaw`."""
     rng = np.random.default_rng([seed, 2])
     rows = applicants(10_000, rng)
-    labels, rows = decisions(rows, rng), rows.drop(columns="group")
+    labels = decisions(rows, rng)
+    rows = rows.drop(columns="group")
     flawed = labels.mask(planted_flaw(seed).hits(rows), "refuse")
     new = new_teacher("boosting", 0).set_params(histgradientboostingclassifier__max_iter=100)
-    return network_for(rows[:100], labels[:100], 0), new.fit(rows, flawed)
+    old = network_for(rows[:100], labels[:100], 0)
+    return old, new.fit(rows, flawed)

@@ -1,5 +1,6 @@
 """The experiment of Drobnič, Križman and Korenjak (1992), section 3, and what it leaves open."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,9 +11,10 @@ from sklearn.base import clone
 
 from xai_lib.cards.card import DataCard
 from xai_lib.locations import DATA
-from xai_lib.papers import network_to_tree as couplings
+from xai_lib.papers import network_to_tree
 from xai_lib.papers.growing_network import GrowingNetworkClassifier
 from xai_lib.studies.bypass import PAPER_CLASSES, draw_patients
+from xai_lib.surrogate.measuring.measures import agreement
 from xai_lib.trees.tree import Tree
 
 N_TRAINING = 80
@@ -25,7 +27,7 @@ def printed_table(number: int) -> pd.DataFrame:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class NetworkTrial:
     """One division of the patients, the network grown on it, and the trees that go with it."""
 
     X_train: pd.DataFrame
@@ -38,19 +40,20 @@ class Trial:
 
     @cached_property
     def from_neurons(self) -> Tree:
-        return couplings.tree_from_neurons(self.network, self.learner)
+        return network_to_tree.tree_from_neurons(self.network, self.learner)
 
     @cached_property
     def from_examples(self) -> Tree:
-        return couplings.tree_from_examples(self.X_train, self.y_train, self.learner)
+        return network_to_tree.tree_from_examples(self.X_train, self.y_train, self.learner)
 
     @cached_property
     def trees(self) -> dict[str, Tree]:
-        network, card = self.network, DataCard.from_extremes(self.X_train)
+        network = self.network
+        card = DataCard.from_extremes(self.X_train)
         return {
             "neurons": self.from_neurons,
-            "relabelled": couplings.tree_from_relabelled(network, self.X_train, self.learner),
-            "artificial": couplings.tree_from_artificial(
+            "relabelled": network_to_tree.tree_from_relabelled(network, self.X_train, self.learner),
+            "artificial": network_to_tree.tree_from_artificial(
                 network, card, N_ARTIFICIAL, self.learner, self.seed
             ),
             "examples": self.from_examples,
@@ -68,30 +71,33 @@ def trials(
     normalise: Any = "columns",
     prune: bool = False,
     new_patients: bool = False,
-) -> list[Trial]:
+) -> list[NetworkTrial]:
     """The paper divides one table again and again. `new_patients` draws one for each trial."""
     if n < 2:
         raise ValueError(f"A spread needs at least 2 splits, not {n}.")
-    rng, made = np.random.default_rng(seed), []
-    learner = clone(couplings.PAPER_ASSISTANT).set_params(intervals=intervals, prune=prune)
+    rng = np.random.default_rng(seed)
+    learner = clone(network_to_tree.PAPER_ASSISTANT).set_params(intervals=intervals, prune=prune)
+    runs = []
     for number in range(n):
-        if new_patients or not number:
+        if new_patients or number == 0:
             X, y = draw_patients(data, rng)
         train, test = np.split(rng.permutation(len(X)), [N_TRAINING])
-        parts = X.iloc[train], y.iloc[train], X.iloc[test], y.iloc[test]
-        network = GrowingNetworkClassifier(rate, normalise).fit(*parts[:2])
-        made.append(Trial(*parts, network, learner, int(rng.integers(2**32))))
-    return made
+        training_rows = X.iloc[train], y.iloc[train]
+        test_rows = X.iloc[test], y.iloc[test]
+        network = GrowingNetworkClassifier(rate, normalise).fit(*training_rows)
+        trial_seed = int(rng.integers(2**32))
+        runs.append(NetworkTrial(*training_rows, *test_rows, network, learner, trial_seed))
+    return runs
 
 
-def network_accuracy(made: list[Trial]) -> pd.DataFrame:
+def network_accuracy(runs: list[NetworkTrial]) -> pd.DataFrame:
     """Each network's accuracy on its test rows, and the majority class's. No tree is grown."""
     return pd.DataFrame(
         {
             "network": trial.network.score(trial.X_test, trial.y_test),
-            "majority class": np.mean(trial.y_test == trial.y_train.mode()[0]),
+            "majority class": agreement(trial.y_test, trial.y_train.mode()[0]),
         }
-        for trial in made
+        for trial in runs
     )
 
 
@@ -101,43 +107,46 @@ def with_summary(table: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([table.astype(str), summary])
 
 
-def neuron_counts(made: list[Trial], data: str) -> pd.DataFrame:
+def neuron_counts(runs: list[NetworkTrial], data: str) -> pd.DataFrame:
     """Our Table 1, with the columns of `printed_table(1)`."""
     counts = [
-        [np.isin(trial.network.prototype_classes_, own).sum() for own in PAPER_CLASSES[data]]
-        for trial in made
+        [np.isin(trial.network.prototype_classes_, group).sum() for group in PAPER_CLASSES[data]]
+        for trial in runs
     ]
     table = pd.DataFrame(counts, columns=["class 1", "class 2", "class 3"])
     return table.assign(total=table.sum(axis=1)).rename_axis("split")
 
 
-def tree_sizes(made: list[Trial]) -> pd.DataFrame:
+def tree_sizes(runs: list[NetworkTrial]) -> pd.DataFrame:
     """Our Table 2, with the columns of `printed_table(2)`."""
-    sizes = [
-        [
-            size
-            for tree in (trial.from_examples, trial.from_neurons)
-            for size in (tree.n_nodes, tree.n_leaves, tree.n_null_leaves)
-        ]
-        for trial in made
-    ]
+    sizes = [_size(trial.from_examples) + _size(trial.from_neurons) for trial in runs]
     return pd.DataFrame(sizes, columns=printed_table(2).columns).rename_axis("split")
 
 
-def scores(made: list[Trial]) -> pd.DataFrame:
+def _size(tree: Tree) -> list[int]:
+    return [tree.n_nodes, tree.n_leaves, tree.n_null_leaves]
+
+
+def scores(runs: list[NetworkTrial]) -> pd.DataFrame:
     """Each model's accuracy and fidelity on each trial's test rows.
 
     The majority baseline gives the commonest training label, or for fidelity, the network's.
     """
-    rows = []
-    for number, trial in enumerate(made):
-        said = trial.network.predict(trial.X_test)
-        commonest_answer = pd.Series(trial.network.predict(trial.X_train)).mode()[0]
-        answers = {"network": said, "majority": trial.y_train.mode()[0]}
-        answers |= {name: tree.predict(trial.X_test) for name, tree in trial.trees.items()}
-        leaves = {"majority": 1} | {name: tree.n_leaves for name, tree in trial.trees.items()}
-        for name, answer in answers.items():
-            right = np.mean(answer == trial.y_test)
-            faithful = np.mean((commonest_answer if name == "majority" else answer) == said)
-            rows.append((number, name, right, faithful, leaves.get(name, np.nan)))
+    rows = [(number, *row) for number, trial in enumerate(runs) for row in _scores_in(trial)]
     return pd.DataFrame(rows, columns=["split", "model", "accuracy", "fidelity", "leaves"])
+
+
+def _scores_in(trial: NetworkTrial) -> Iterator[tuple[str, float, float, float]]:
+    """Each model's name, accuracy, fidelity and leaves."""
+    labels = trial.y_test
+    network_answers = trial.network.predict(trial.X_test)
+    yield "network", agreement(network_answers, labels), 1.0, np.nan
+
+    commonest_label = trial.y_train.mode()[0]
+    commonest_answer = pd.Series(trial.network.predict(trial.X_train)).mode()[0]
+    accuracy = agreement(labels, commonest_label)
+    yield "majority", accuracy, agreement(network_answers, commonest_answer), 1
+
+    for name, tree in trial.trees.items():
+        answers = tree.predict(trial.X_test)
+        yield name, agreement(answers, labels), agreement(answers, network_answers), tree.n_leaves

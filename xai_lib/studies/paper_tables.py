@@ -1,6 +1,7 @@
 """The 2024 paper's tables, and the sweep's cells as measurements of what they print."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,13 @@ from xai_lib.studies.recorded import how_to_run, stand_in
 from xai_lib.studies.transfer import SIZES
 
 TITLES = {name: entry.title for name, entry in PAPER_SETS.items()}
-METHOD_TITLES = {"kt_bee": "KT-Bee", "kt_gan": "KT-GAN", "uniform": "uniform"}
-METHOD_TITLES |= {"real": "true labels", "relabelled": "relabelled"}
+METHOD_TITLES = {
+    "kt_bee": "KT-Bee",
+    "kt_gan": "KT-GAN",
+    "uniform": "uniform",
+    "real": "true labels",
+    "relabelled": "relabelled",
+}
 
 # OpenML's rows of each class, before preparation. We could not look up those of Jets.
 CLASS_COUNTS = {
@@ -33,14 +39,18 @@ def table_4_cell(dataset: str, method: str, size: float) -> str:
 
 
 def table_1_claims(cells: pd.DataFrame) -> dict[str, Measurement]:
+    columns = {"rows": "prepared_rows", "features": "features", "classes": "classes"}
     claims = {}
     for name in PAPER_SETS:
-        own = cells[cells["dataset"] == name].assign(rows=np.nan)
-        columns = {"rows": "prepared_rows", "features": "features", "classes": "classes"}
-        for what, column in columns.items():
-            value, note = (int(own[column].iloc[0]), "") if len(own) else (None, how_to_run(name))
-            claims[f"2024-t1-{name}-{what}"] = Measurement(value, note, stand_in(own))
-        if len(own) and not own["full"].all():
+        # How many rows were synthesised has no bearing on the table's own counts.
+        of_set = cells[cells["dataset"] == name].assign(rows=np.nan)
+        for count, column in columns.items():
+            if of_set.empty:
+                measured = Measurement(None, how_to_run(name))
+            else:
+                measured = Measurement(int(of_set[column].iloc[0]), substitute=stand_in(of_set))
+            claims[f"2024-t1-{name}-{count}"] = measured
+        if not of_set["full"].all():
             note = f"A subset cannot test this count. Run: xai-book sweep --data {name}"
             claims[f"2024-t1-{name}-rows"] = Measurement(None, note)
     return claims
@@ -56,20 +66,18 @@ def table_2_claims(cells: pd.DataFrame) -> dict[str, Measurement]:
 
 def table_4_claims(cells: pd.DataFrame) -> dict[str, Measurement]:
     groups = dict(list(cells.groupby(["dataset", "method", "size"])))
-    return {
-        f"2024-{table_4_cell(name, method, size)}": _tree_score(
-            groups.get((name, method, size), cells[:0]), name
-        )
-        for name in PAPER_SETS
-        for method in ("kt_bee", "kt_gan")
-        for size in SIZES
-    }
+    claims = {}
+    for name, method, size in product(PAPER_SETS, ("kt_bee", "kt_gan"), SIZES):
+        runs = groups.get((name, method, size), cells[:0])
+        claims[f"2024-{table_4_cell(name, method, size)}"] = _tree_score(runs, name)
+    return claims
 
 
 def finished_seeds(cells: pd.DataFrame) -> pd.DataFrame:
     """Without the seeds that lack some of their cells, so that all methods share their teachers."""
     n_cells = cells.groupby(["dataset", "scaled", "seed"])["method"].transform("size")
-    return cells[n_cells == n_cells.groupby([cells["dataset"], cells["scaled"]]).transform("max")]
+    most_cells = n_cells.groupby([cells["dataset"], cells["scaled"]]).transform("max")
+    return cells[n_cells == most_cells]
 
 
 def by_method(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
@@ -102,11 +110,18 @@ def pooled(values: pd.Series, cells: pd.DataFrame, note: str = "") -> Measuremen
     runs = values.astype(float).dropna().unstack("seed").dropna(axis=1).mean()
     if runs.empty:
         return Measurement(None, "The sweep lacks a method that this needs. Run: xai-book sweep")
-    n_sets, short = cells["dataset"].nunique(), stand_in(cells)
-    some = f"{n_sets} of the six data sets" if n_sets < len(PAPER_SETS) else ""
-    substitute = ", some of them ".join(filter(None, [some, short and "subsets"]))
-    substitute = substitute and f"the mean of {substitute}"
-    return Measurement.mean_of(runs, f"Recorded runs. {note}".strip(), substitute, within)
+    return Measurement.mean_of(runs, f"Recorded runs. {note}".strip(), _substitute(cells), within)
+
+
+def _substitute(cells: pd.DataFrame) -> str:
+    """What stands in for all six data sets in full, or "" if nothing has to."""
+    shortfalls = []
+    n_sets = cells["dataset"].nunique()
+    if n_sets < len(PAPER_SETS):
+        shortfalls.append(f"{n_sets} of the six data sets")
+    if stand_in(cells):
+        shortfalls.append("subsets")
+    return "the mean of " + ", some of them ".join(shortfalls) if shortfalls else ""
 
 
 def _mean_of(cells: pd.DataFrame, column: str, name: str) -> Measurement:

@@ -27,23 +27,27 @@ TRIES: dict[str, dict[str, Any]] = {
     "licketysplit": {"depth": [6, 5, 7, 4], "bisections": 6},
     "figs": {"max_trees": [None, 2]},
 }
+LEAF_PRICES = (1e-4, 0.03)  # between which LicketySPLIT's bisection starts
 
 
 def trustee(entry: Entry) -> Tries:
     """Its defaults, and then with every row. We look up the answers that it asks for again."""
     data = Numbered(entry)
-    known = {row.tobytes(): label for row, label in zip(data.X, data.y, strict=True)}
+    answer_to = {row.tobytes(): label for row, label in zip(data.X, data.y, strict=True)}
 
     class Expert:
         def predict(self, rows: Any) -> np.ndarray:
-            return np.array([known[row.tobytes()] for row in rows.to_numpy()])
+            return np.array([answer_to[row.tobytes()] for row in rows.to_numpy()])
 
     np.random.seed(entry.seed)  # noqa: NPY002  (Trustee draws from the global generators)
     random.seed(entry.seed)
-    most = int(0.7 * len(data.X)) - 1  # it holds the others out
+    most_samples = int(0.7 * len(data.X)) - 1  # it holds the others out
     for n_samples, n_rounds in TRIES["trustee"]["samples_and_rounds"]:
         tool = _peer("trustee").ClassificationTrustee(Expert())
-        settings = {"num_samples": min(n_samples or most, most), "num_iter": n_rounds}
+        settings = {
+            "num_samples": min(n_samples or most_samples, most_samples),
+            "num_iter": n_rounds,
+        }
         tool.fit(data.X, data.y, max_leaf_nodes=entry.max_leaves, **settings)
         tree = tool.explain()[0]
         yield f"{n_rounds} rounds", data.student(tree, tree.get_n_leaves())
@@ -51,10 +55,11 @@ def trustee(entry: Entry) -> Tries:
 
 def contree(entry: Entry) -> Tries:
     """It limits depth alone. At the full depth it is quick only if thresholds are few."""
-    data, full = Numbered(entry), int(np.log2(entry.max_leaves))
+    data = Numbered(entry)
+    full_depth = int(np.log2(entry.max_leaves))
     settings = TRIES["contree"]["levels_and_thresholds"]
     for turn, (levels, n_guessed) in enumerate(settings):
-        depth = max(full + levels, 1)
+        depth = max(full_depth + levels, 1)
         prepare = _guessed(data, n_guessed, binary=False) if n_guessed else np.asarray
         seconds = max(entry.seconds_left / min(3, len(settings) - turn), 0.1)
         tool = _peer("contree").ConTree(depth, time_limit=seconds)
@@ -66,10 +71,12 @@ def contree(entry: Entry) -> Tries:
 
 def streed(entry: Entry) -> Tries:
     """It takes yes-or-no columns, and limits both the depth and the number of tests."""
-    data, full = Numbered(entry), int(np.log2(entry.max_leaves))
+    data = Numbered(entry)
+    full_depth = int(np.log2(entry.max_leaves))
     settings = TRIES["streed"]["levels_and_thresholds"]
     for turn, (levels, n_guessed) in enumerate(settings):
-        depth, prepare = full + levels, _guessed(data, n_guessed, binary=True)
+        depth = full_depth + levels
+        prepare = _guessed(data, n_guessed, binary=True)
         tool = _peer("streed").STreeDClassifier(
             max_depth=depth,
             max_num_nodes=min(entry.max_leaves, 2**depth) - 1,
@@ -84,22 +91,29 @@ def streed(entry: Entry) -> Tries:
 
 def licketysplit(entry: Entry) -> Tries:
     """It prices leaves, so at each depth we bisect the price to the budget."""
-    data, tool = Numbered(entry), _peer("licketysplit")
-    guesser = tool.ThresholdGuessBinarizer(
+    data = Numbered(entry)
+    package = _peer("licketysplit")
+    guesser = package.ThresholdGuessBinarizer(
         n_estimators=40, max_depth=3, random_state=entry.seed, column_elimination=False
     )
-    answers, cheap, dear = guesser.fit_transform(data.X, data.y), 1e-4, 0.03
+    binary_rows = guesser.fit_transform(data.X, data.y)
+    cheap, dear = LEAF_PRICES
     for depth in TRIES["licketysplit"]["depth"]:
         for _ in range(TRIES["licketysplit"]["bisections"]):
             price = np.sqrt(cheap * dear)
-            tree = tool.LicketySPLITClassifier(lambda_leaf=price, depth_budget=depth)
-            n_leaves = len(tree.fit(answers, data.y).leaf_actions())
-            cheap, dear = (price, dear) if n_leaves > entry.max_leaves else (cheap, price)
+            tree = package.LicketySPLITClassifier(lambda_leaf=price, depth_budget=depth)
+            n_leaves = len(tree.fit(binary_rows, data.y).leaf_actions())
+            if n_leaves > entry.max_leaves:
+                cheap = price
+            else:
+                dear = price
             student = data.student(tree, n_leaves, guesser.transform)
             yield f"depth {depth}", student if n_leaves <= entry.max_leaves else None
             if n_leaves == entry.max_leaves:
                 break
-        cheap, dear = price / 5, price * 5  # the next depth's price will be near this one
+        # The next depth's price will be near this one.
+        cheap = price / 5
+        dear = price * 5
 
 
 def figs(entry: Entry) -> Tries:
@@ -118,7 +132,9 @@ def _guessed(data: Numbered, n_thresholds: int, binary: bool) -> Callable[[np.nd
         criterion="entropy", max_leaf_nodes=n_thresholds + 1, random_state=0
     )
     nodes = greedy.fit(data.X, data.y).tree_
-    columns, thresholds = (own[nodes.feature >= 0] for own in (nodes.feature, nodes.threshold))
+    is_test = nodes.feature >= 0
+    columns = nodes.feature[is_test]
+    thresholds = nodes.threshold[is_test]
     grouping = np.eye(len(columns)) if binary else columns[:, None] == np.unique(columns)
     return lambda X: (X[:, columns] > thresholds) @ grouping.astype(int)
 

@@ -8,33 +8,34 @@ import pandas as pd
 from xai_lib.files.paper_sets import PAPER_SETS
 from xai_lib.locations import DATA, files_in, own_sweep
 from xai_lib.studies import bench, eclaire
-from xai_lib.studies.cells import current_name
 from xai_lib.studies.records import load_record
 from xai_lib.studies.trials import TEACHERS
 from xai_lib.studies.tuning import MAX_QUERIES
 
-RECORDED, RECORDED_BENCH = DATA / "results" / "sweep", DATA / "results" / "bench"
+RECORDED = DATA / "results" / "sweep"
+RECORDED_BENCH = DATA / "results" / "bench"
 RECORDED_LEADS = DATA / "results" / "leads"
-CONTEST = ["dataset", "sha256", "teacher", "seed"]
+TRIAL = ["dataset", "sha256", "teacher", "seed"]  # cells that share these can be compared
 
 
 def read_cells(folder: Path) -> pd.DataFrame:
-    """One row for each saved cell. One of version 1 has no `training`."""
+    """One row for each saved cell."""
     records = [load_record(path) for path in files_in(folder) if path.suffix == ".json"]
-    cells = pd.DataFrame([r["cell"] | r["data"] | r["scores"] for r in records])
-    methods = [current_name(r["cell"]["method"]) for r in records]
-    own = {part: [r.get(part) for r in records] for part in ("settings", "training")}
-    return cells.assign(method=methods, **own)
+    cells = pd.DataFrame([record["cell"] | record["data"] | record["scores"] for record in records])
+    return cells.assign(
+        settings=[record["settings"] for record in records],
+        training=[record["training"] for record in records],
+    )
 
 
 def results() -> pd.DataFrame:
-    """For each data set, the cells that ran on the most data. `own` marks the reader's.
+    """For each data set, the cells that ran on the most data. `by_reader` marks the reader's.
 
     Cells on different rows are never mixed, so that methods are compared fairly.
     """
-    cells = _own_and_ours(own_sweep(), RECORDED)
-    cells = cells.sort_values(["full", "raw_rows", "own"], ascending=False, kind="stable")
-    cells = cells[cells["sha256"] == cells.groupby("dataset")["sha256"].transform("first")]
+    cells = _readers_and_ours(own_sweep(), RECORDED)
+    cells = cells.sort_values(["full", "raw_rows", "by_reader"], ascending=False, kind="stable")
+    cells = _on_first_table(cells)
     largest = cells.groupby("dataset")["rows"].transform("max")
     cells = cells[cells["rows"].isna() | (cells["rows"] == largest)]
     key = ["dataset", "method", "scaled", "size", "seed"]
@@ -43,20 +44,21 @@ def results() -> pd.DataFrame:
 
 def bench_results() -> pd.DataFrame:
     """Part IV's bench. A table, teacher and seed count once every method has run on them."""
-    cells = _whole_contests({kind: bench.entrants(kind) for kind in (*TEACHERS, "growing")})
+    cells = _whole_trials({kind: bench.entrants(kind) for kind in (*TEACHERS, "growing")})
     return cells[_at_full_budget(cells)]
 
 
 def bench_curves(budget: str) -> pd.DataFrame:
-    """The networks' cells at each `budget`, "size" or "rows", in contests that have them all."""
-    smaller, full, other = {
+    """The networks' cells at each `budget`, "size" or "rows", in trials that have them all."""
+    smaller_budgets, full_budget, other_budget = {
         "size": (bench.FEWER_LEAVES, bench.MAX_LEAVES, "rows"),
         "rows": (bench.FEWER_QUERIES, MAX_QUERIES, "size"),
     }[budget]
-    cells = _whole_contests({"MLP": bench.entrants("MLP")})
-    cells = cells[cells["method"].isin(smaller) & cells[other].isna()].fillna({budget: full})
-    n_wanted = sum(len(own) + 1 for own in smaller.values())
-    return cells[cells.groupby(CONTEST)["method"].transform("size") == n_wanted]
+    cells = _whole_trials({"MLP": bench.entrants("MLP")})
+    on_a_curve = cells["method"].isin(smaller_budgets) & cells[other_budget].isna()
+    cells = cells[on_a_curve].fillna({budget: full_budget})
+    n_wanted = sum(len(budgets) + 1 for budgets in smaller_budgets.values())
+    return cells[cells.groupby(TRIAL)["method"].transform("size") == n_wanted]
 
 
 def lead_results() -> pd.DataFrame:
@@ -66,17 +68,18 @@ def lead_results() -> pd.DataFrame:
 
 
 def eclaire_results() -> pd.DataFrame:
-    return _whole_contests(dict.fromkeys(eclaire.TEACHERS.values(), eclaire.METHODS))
+    return _whole_trials(dict.fromkeys(eclaire.TEACHERS.values(), eclaire.METHODS))
 
 
-def _whole_contests(entrants: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+def _whole_trials(entrants: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     """A reader's cell wins over ours."""
-    cells = _own_and_ours(own_sweep() / "bench", RECORDED_BENCH)
+    cells = _readers_and_ours(own_sweep() / "bench", RECORDED_BENCH)
     cells = cells.reindex(columns=cells.columns.union(["size", "rows"], sort=False))
-    cells = cells[[c.method in entrants.get(c.teacher, ()) for c in cells.itertuples()]]
-    cells = _current(cells).drop_duplicates([*CONTEST, "method", "size", "rows"])
-    entered = _at_full_budget(cells).groupby([cells[key] for key in CONTEST]).transform("sum")
-    return _on_most_rows(cells[entered == cells["teacher"].map(entrants).map(len)])
+    cells = cells[[cell.method in entrants.get(cell.teacher, ()) for cell in cells.itertuples()]]
+    cells = _current(cells).drop_duplicates([*TRIAL, "method", "size", "rows"])
+    n_finished = _at_full_budget(cells).groupby([cells[key] for key in TRIAL]).transform("sum")
+    n_wanted = cells["teacher"].map(entrants).map(len)
+    return _on_most_rows(cells[n_finished == n_wanted])
 
 
 def _at_full_budget(cells: pd.DataFrame) -> pd.Series:
@@ -87,35 +90,42 @@ def _at_full_budget(cells: pd.DataFrame) -> pd.Series:
 def _current(cells: pd.DataFrame) -> pd.DataFrame:
     """Those with today's training and settings."""
     current = [
-        (c.training, c.settings) == (bench.training(c.teacher), bench.settings(c.method, c.dataset))
-        for c in cells.itertuples()
+        cell.training == bench.training(cell.teacher)
+        and cell.settings == bench.settings(cell.method, cell.dataset)
+        for cell in cells.itertuples()
     ]
     return cells.loc[current]
 
 
 def _on_most_rows(cells: pd.DataFrame) -> pd.DataFrame:
-    cells = cells.sort_values(["raw_rows", "own"], ascending=False, kind="stable")
-    cells = cells[cells["sha256"] == cells.groupby("dataset")["sha256"].transform("first")]
-    return cells.sort_values([*CONTEST, "method"]).reset_index(drop=True)
+    cells = cells.sort_values(["raw_rows", "by_reader"], ascending=False, kind="stable")
+    return _on_first_table(cells).sort_values([*TRIAL, "method"]).reset_index(drop=True)
+
+
+def _on_first_table(cells: pd.DataFrame) -> pd.DataFrame:
+    """For each data set, the cells that ran on the very rows that its first cell ran on."""
+    return cells[cells["sha256"] == cells.groupby("dataset")["sha256"].transform("first")]
 
 
 def stand_in(cells: pd.DataFrame) -> str:
     """How these cells fall short of the paper's data and sizes, or "" if they do not."""
-    words = []
-    for name, own in cells.groupby("dataset", sort=False):
-        title, first = PAPER_SETS[str(name)].title, own.iloc[0]
-        fewer = own["rows"].max() < first["prepared_rows"]
+    shortfalls = []
+    for name, of_set in cells.groupby("dataset", sort=False):
+        title = PAPER_SETS[str(name)].title
+        first = of_set.iloc[0]
+        synthetic_rows = of_set["rows"].max()
+        fewer = synthetic_rows < first["prepared_rows"]
         if fewer or not first["full"]:
             part = title if first["full"] else f"a {first['raw_rows']:,}-row subset of {title}"
-            size = f" (with {own['rows'].max():,.0f} synthetic rows at × 1)" if fewer else ""
-            words.append(part + size)
-    return ", ".join(words)
+            size = f" (with {synthetic_rows:,.0f} synthetic rows at × 1)" if fewer else ""
+            shortfalls.append(part + size)
+    return ", ".join(shortfalls)
 
 
 def how_to_run(name: str) -> str:
     return f"No run on {PAPER_SETS[name].title} is recorded. Run: xai-book sweep --data {name}"
 
 
-def _own_and_ours(own: Path, ours: Path) -> pd.DataFrame:
-    tables = [read_cells(own).assign(own=True), read_cells(ours).assign(own=False)]
+def _readers_and_ours(readers: Path, ours: Path) -> pd.DataFrame:
+    tables = [read_cells(readers).assign(by_reader=True), read_cells(ours).assign(by_reader=False)]
     return pd.concat([table for table in tables if len(table)], ignore_index=True)

@@ -35,7 +35,7 @@ TRIES: dict[str, dict[str, Any]] = {
 
 def cart_tuned(entry: Entry) -> Tries:
     for criterion in CRITERIA:
-        yield criterion, cart(entry.X, entry.said, entry.max_leaves, criterion=criterion)
+        yield criterion, cart(entry.X, entry.answers, entry.max_leaves, criterion=criterion)
 
 
 def cart_queries(entry: Entry) -> Tries:
@@ -55,7 +55,8 @@ def rows_of_explain(entry: Entry) -> queries.Queries:
 
 
 def distilled(entry: Entry) -> Tries:
-    data, probabilities = Numbered(entry), entry.teacher.predict_proba(entry.X)
+    data = Numbered(entry)
+    probabilities = entry.teacher.predict_proba(entry.X)
     for temperature, criterion in product(TRIES["distilled"]["temperature"], CRITERIA):
         tree = DecisionTreeClassifier(
             criterion=criterion, max_leaf_nodes=entry.max_leaves, random_state=0
@@ -64,16 +65,18 @@ def distilled(entry: Entry) -> Tries:
         yield f"temperature {temperature}, {criterion}", make_pipeline(data.encoder, tree)
 
 
-def asking(method: Callable[..., Tree], entry: Entry) -> Tries:
+def query_based(method: Callable[..., Tree], entry: Entry) -> Tries:
     """TREPAN or ANN-DT, grown to twice the leaf budget and then pruned."""
-    (name, variants), (_, node_sizes) = TRIES[method.__name__].items()
-    for size, variant in product(node_sizes, variants):
-        settings = {name: variant, "min_rows": size * entry.max_queries // MAX_QUERIES}
+    tries = TRIES[method.__name__]
+    (option,) = tries.keys() - {"min_rows"}  # the one in which the method's variants differ
+    for node_rows, variant in product(tries["min_rows"], tries[option]):
+        min_rows = node_rows * entry.max_queries // MAX_QUERIES
+        settings = {option: variant, "min_rows": min_rows}
         tree = method(entry.teacher, entry.X, 2 * entry.max_leaves, entry.seed, **settings)
-        yield f"{name} {variant}, {settings['min_rows']} rows", tree.prune(entry.max_leaves)
+        yield f"{option} {variant}, {min_rows} rows", tree.prune(entry.max_leaves)
 
 
-def opening(method: Callable[..., RuleSet], entry: Entry) -> Tries:
+def decompositional(method: Callable[..., RuleSet], entry: Entry) -> Tries:
     """DeepRED or ECLAIRE, from coarse rules to fine ones. No leaf budget applies."""
     for share in TRIES[method.__name__]["min_leaf_share"]:
         try:

@@ -13,9 +13,11 @@ CLASSES = ("blue", "orange")
 def toy_rows(n_rows: int, rng: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
     """Like many measurements, these crowd near zero and rise together. A wave parts the classes."""
     across = rng.lognormal(0.4, 0.6, n_rows)
-    rows = np.column_stack([across, across * rng.lognormal(0, 0.25, n_rows)]).clip(max=10)
+    up = across * rng.lognormal(0, 0.25, n_rows)
+    rows = np.column_stack([across, up]).clip(max=10)
     above = np.log(rows[:, 1] / rows[:, 0]) > 0.3 * np.sin(2 * rows[:, 0])
-    return pd.DataFrame(rows, columns=list(BOUNDS)), pd.Series(np.take(CLASSES, above * 1))
+    labels = np.take(CLASSES, above.astype(int))
+    return pd.DataFrame(rows, columns=list(BOUNDS)), pd.Series(labels)
 
 
 def toy_teacher(rng: np.random.Generator) -> Pipeline:

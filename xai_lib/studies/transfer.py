@@ -86,18 +86,17 @@ class Experiment:
     def compare_rankings(self) -> dict[str, float]:
         """Each tree's rank correlation with the teacher, by one kind of SHAP on the same rows."""
         trees = {"real": self.real_tree, "relabelled": self.relabelled_tree}
-        for name, make in SYNTHESISERS.items():
+        for name, synthesise in SYNTHESISERS.items():
             options = {"random_state": self.seed, "progress": False}
-            made = make(self.teacher, self.card, ROWS_FOR_RANKINGS, **options)
-            trees[name] = paper_tree(self.seed).fit(made.X, made.y)
+            synthesis = synthesise(self.teacher, self.card, ROWS_FOR_RANKINGS, **options)
+            trees[name] = paper_tree(self.seed).fit(synthesis.X, synthesis.y)
         rows = self.X_test[:SHAP_ROWS]
-        theirs = importance.permutation_shap(self.teacher, rows, self.seed)
-        return {
-            f"shap_{name}": importance.rank_correlation(
-                importance.permutation_shap(tree, rows, self.seed), theirs
-            )
-            for name, tree in trees.items()
-        }
+        of_teacher = importance.permutation_shap(self.teacher, rows, self.seed)
+        correlations = {}
+        for name, tree in trees.items():
+            of_tree = importance.permutation_shap(tree, rows, self.seed)
+            correlations[f"shap_{name}"] = importance.rank_correlation(of_tree, of_teacher)
+        return correlations
 
     def importance(self, model: Any) -> pd.Series:
         return importance.shap_importance(model, self.X_test[:SHAP_ROWS], self.seed)
@@ -132,21 +131,21 @@ class Experiment:
             "own_cv": cross_validate_tree(X, y, self.seed),
             **self.on_test_rows(tree),
         }
-        own = self.importance(tree)
+        of_tree = self.importance(tree)
         for name, reference in self.references.items():
-            scores[f"top10_{name}"] = importance.top_k_similarity(own, reference)
-            scores[f"rank_{name}"] = importance.rank_correlation(own, reference)
+            scores[f"top10_{name}"] = importance.top_k_similarity(of_tree, reference)
+            scores[f"rank_{name}"] = importance.rank_correlation(of_tree, reference)
         distances = measures.distribution_distances(self.X_train, X)
-        return scores | {"importance": own.to_dict(), "distances": distances.to_dict()}
+        return scores | {"importance": of_tree.to_dict(), "distances": distances.to_dict()}
 
-    def judge_synthesis(self, made: Synthesis) -> dict[str, Any]:
-        in_paper = made.history.get("rows_in_paper", pd.Series([made.queries])).sum()
+    def judge_synthesis(self, synthesis: Synthesis) -> dict[str, Any]:
+        in_paper = synthesis.history.get("rows_in_paper", pd.Series([synthesis.queries])).sum()
         return {
-            "agreement": made.agreement,
-            "queries": made.queries,
+            "agreement": synthesis.agreement,
+            "queries": synthesis.queries,
             "queries_in_paper": int(in_paper),
-            "missing_classes": made.missing_classes,
-            **self.judge_tree(made.X, made.y),
+            "missing_classes": synthesis.missing_classes,
+            **self.judge_tree(synthesis.X, synthesis.y),
         }
 
 
@@ -158,14 +157,16 @@ def cross_validate_tree(X: pd.DataFrame, y: pd.Series, seed: int) -> float:
 
 def cross_validate_teacher(table: Prepared, scaled: bool, seed: int) -> dict[str, Any]:
     """Table 2. A network that dies is counted here, since it would be in any plain ten-fold run."""
-    scores, dead = [], []
+    accuracies = []
+    dead = []
     folds = StratifiedKFold(10, shuffle=True, random_state=seed).split(table.X, table.y)
     for fold, (train, test) in enumerate(folds):
-        X, y = table.X.iloc[train], table.y.iloc[train]
+        X = table.X.iloc[train]
+        y = table.y.iloc[train]
         model = paper_mlp(scaled, 10 * seed + fold).fit(X, y)
-        scores.append(measures.accuracy(model, table.X.iloc[test], table.y.iloc[test]))
+        accuracies.append(measures.accuracy(model, table.X.iloc[test], table.y.iloc[test]))
         dead.append(is_dead(model, X))
-    return {"accuracy": float(np.mean(scores)), "fold_accuracy": scores, "fold_dead": dead}
+    return {"accuracy": float(np.mean(accuracies)), "fold_accuracy": accuracies, "fold_dead": dead}
 
 
 _experiment = lru_cache(maxsize=2)(Experiment.set_up)  # neighbouring cells share their teacher
@@ -175,15 +176,19 @@ def settings(method: str) -> dict[str, Any]:
     """The synthesiser's defaults, which are the paper's settings."""
     if method not in SYNTHESISERS:
         return {}
-    parameters = inspect.signature(SYNTHESISERS[method]).parameters.values()
-    defaults = {p.name: p.default for p in parameters if p.name != "progress"}
-    return {name: v for name, v in defaults.items() if isinstance(v, int | float | str)}
+    parameters = inspect.signature(SYNTHESISERS[method]).parameters
+    return {
+        name: parameter.default
+        for name, parameter in parameters.items()
+        if name != "progress" and isinstance(parameter.default, int | float | str)
+    }
 
 
 def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
+    scaled = cell.teacher == "scaled"
     if cell.method == "teacher":
-        return cross_validate_teacher(table, cell.teacher == "scaled", cell.seed)
-    experiment = _experiment(table, cell.teacher == "scaled", cell.seed)
+        return cross_validate_teacher(table, scaled, cell.seed)
+    experiment = _experiment(table, scaled, cell.seed)
     shared = {"dead_seeds": experiment.dead_seeds, **experiment.baselines()}
     if cell.method == "relabelled":
         return shared | experiment.on_test_rows(experiment.relabelled_tree)
@@ -192,10 +197,10 @@ def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
     if cell.size is None or cell.rows is None:
         return shared | experiment.judge_tree(experiment.X_train, experiment.y_train)
     n_rows = round(cell.size * cell.rows)
-    made = SYNTHESISERS[cell.method](
+    synthesis = SYNTHESISERS[cell.method](
         experiment.teacher, experiment.card, n_rows, random_state=cell.seed, progress=False
     )
-    return shared | experiment.judge_synthesis(made)
+    return shared | experiment.judge_synthesis(synthesis)
 
 
 def plan(
@@ -216,7 +221,8 @@ def plan(
     cells = []
     for seed, name, teacher, method in product(seeds, tables, teachers, methods):
         if method in SYNTHESISERS:
-            original = min(len(tables[name].X), rows or len(tables[name].X))
+            n_real = len(tables[name].X)
+            original = min(n_real, rows or n_real)
             cells += [Cell(name, teacher, method, seed, float(size), original) for size in sizes]
         else:
             cells.append(Cell(name, teacher, method, seed))

@@ -1,4 +1,4 @@
-"""One teacher, the rows that a method may use, and the rows that judge it."""
+"""The teachers that experiments train, and the trials in which methods explain them."""
 
 import warnings
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ from xai_lib.cards.card import DataCard
 from xai_lib.files.datasets import load_dataset
 from xai_lib.files.paper_sets import Prepared
 from xai_lib.papers.growing_network import GrowingNetworkClassifier
+from xai_lib.surrogate.measuring.measures import agreement
 
 TEACHERS = ("MLP", "forest", "boosting")
 EPOCHS = 25
@@ -80,6 +81,8 @@ def held_out_share(kind: str) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Contest:
+    """One teacher, the rows that a method may use, and the rows that judge it."""
+
     teacher: Any
     X_train: pd.DataFrame
     X_test: pd.DataFrame
@@ -90,10 +93,8 @@ class Contest:
         X_train, X_test, y_train, _ = train_test_split(
             table.X, table.y, test_size=held_out_share(kind), random_state=seed
         )
-        with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-            return cls(
-                new_teacher(kind, seed, epochs=epochs).fit(X_train, y_train), X_train, X_test, seed
-            )
+        teacher = _trained(new_teacher(kind, seed, epochs=epochs), X_train, y_train)
+        return cls(teacher, X_train, X_test, seed)
 
     @cached_property
     def said(self) -> pd.Series:
@@ -110,11 +111,12 @@ class Contest:
 
     @property
     def majority(self) -> float:
-        return float(np.mean(self._test_answers == self.said.mode()[0]))
+        """The fidelity of always giving the teacher's commonest answer."""
+        return agreement(self._test_answers, self.said.mode()[0])
 
     def fidelity(self, student: Any) -> float:
         """On the test rows, which neither the teacher nor any method has seen."""
-        return float(np.mean(student.predict(self.X_test) == self._test_answers))
+        return agreement(student.predict(self.X_test), self._test_answers)
 
 
 def eclaire_contest(seed: int, epochs: int) -> Contest:
@@ -122,6 +124,11 @@ def eclaire_contest(seed: int, epochs: int) -> Contest:
     X, y = load_dataset("magic")
     y = y.map({"g": "gamma", "h": "hadron"})
     X_train, X_test, y_train, _ = train_test_split(X, y, test_size=0.2, random_state=seed)
-    network = new_teacher("MLP", seed, (64, 32, 16), epochs)
+    network = _trained(new_teacher("MLP", seed, (64, 32, 16), epochs), X_train, y_train)
+    return Contest(network, X_train, X_test, seed)
+
+
+def _trained(teacher: Any, X: pd.DataFrame, y: pd.Series) -> Any:
+    """A network may be stopped early on purpose."""
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        return Contest(network.fit(X_train, y_train), X_train, X_test, seed)
+        return teacher.fit(X, y)

@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from xai_lib.studies.trials import one_hot
+from xai_lib.surrogate.measuring.measures import agreement
 from xai_lib.trees.quantities import columns_of
 from xai_lib.trees.tree import Tree
 
@@ -20,7 +21,7 @@ PAST_BUDGET = "past its rule budget"
 
 @dataclass(eq=False)
 class Entry:
-    """All that a rival is given. `said` holds the teacher's answers on X."""
+    """All that a rival is given. `answers` are the teacher's, on X."""
 
     teacher: Any
     X: pd.DataFrame
@@ -31,7 +32,7 @@ class Entry:
     started: float = field(default_factory=time.process_time)
 
     def __post_init__(self) -> None:
-        self.said = self.teacher.predict(self.X)
+        self.answers = self.teacher.predict(self.X)
 
     @property
     def seconds_left(self) -> float:
@@ -50,19 +51,32 @@ class Tuned(NamedTuple):
     past_budget: bool  # at any setting
 
 
+class Attempt(NamedTuple):
+    setting: str
+    student: Any
+    fit: float  # its fidelity on the training rows, or -1 with no student
+
+
 def tuned(rival: Rival, entry: Entry) -> Tuned:
     """The best on the training rows, which so small a model can hardly overfit.
 
     No setting is begun once the time is up. The student is None if no setting gave one.
     """
-    fits: list[tuple[float, Any, str]] = []
+    attempts = []
     for setting, student in rival(entry):
-        fit = -1 if student is None else np.mean(student.predict(entry.X) == entry.said)
-        fits.append((fit, student, setting))
-        if entry.seconds_left <= 0 and max(own[0] for own in fits) >= 0:
+        fit = -1 if student is None else agreement(student.predict(entry.X), entry.answers)
+        attempts.append(Attempt(setting, student, fit))
+        has_student = any(attempt.student is not None for attempt in attempts)
+        if has_student and entry.seconds_left <= 0:
             break
-    _, student, setting = max(fits, key=lambda own: own[0])
-    return Tuned(student, setting, len(fits), entry.seconds_left <= 0, fits[-1][2] == PAST_BUDGET)
+    best = max(attempts, key=lambda attempt: attempt.fit)
+    return Tuned(
+        student=best.student,
+        setting=best.setting,
+        tried=len(attempts),
+        out_of_time=entry.seconds_left <= 0,
+        past_budget=attempts[-1].setting == PAST_BUDGET,
+    )
 
 
 class Numbered:
@@ -70,22 +84,25 @@ class Numbered:
 
     def __init__(self, entry: Entry) -> None:
         self.encoder = one_hot().fit(entry.X)
-        self.classes, self.y = np.unique(entry.said, return_inverse=True)
+        self.classes, self.y = np.unique(entry.answers, return_inverse=True)
         self.X = self.encode(entry.X)
 
     def encode(self, X: pd.DataFrame) -> np.ndarray:
         return np.ascontiguousarray(self.encoder.transform(X), dtype=float)
 
-    def student(self, tool: Any, n_leaves: int, prepare: Any = np.asarray) -> "Foreign":
+    def student(self, tool: Any, n_leaves: int, prepare: Any = np.asarray) -> "PeerModel":
         """`prepare` turns one-hot rows into what the fitted `tool` takes."""
 
         def predict(X: pd.DataFrame) -> np.ndarray:
-            return self.classes[np.asarray(tool.predict(prepare(self.encode(X))), dtype=int)]
+            positions = tool.predict(prepare(self.encode(X)))
+            return self.classes[np.asarray(positions, dtype=int)]
 
-        return Foreign(predict, int(n_leaves), int(n_leaves) - 1)
+        return PeerModel(predict, int(n_leaves), int(n_leaves) - 1)
 
 
-class Foreign(NamedTuple):
+class PeerModel(NamedTuple):
+    """What another package fitted, taking the table's rows and giving the teacher's classes."""
+
     predict: Callable[[pd.DataFrame], np.ndarray]
     n_leaves: int
     n_conditions: int
@@ -100,5 +117,5 @@ def size_of(student: Any) -> dict[str, int]:
     if isinstance(student, Pipeline):
         n_leaves = int(student[-1].get_n_leaves())
         return {"leaves": n_leaves, "conditions": n_leaves - 1, "depth": student[-1].get_depth()}
-    n_leaves = student.n_leaves if isinstance(student, Foreign) else student.n_rules
+    n_leaves = student.n_leaves if isinstance(student, PeerModel) else student.n_rules
     return {"leaves": n_leaves, "conditions": student.n_conditions}
