@@ -2,6 +2,7 @@
 
 import sqlite3
 import warnings
+from dataclasses import dataclass
 
 import duckdb
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import xai_lib as xai
+from xai_lib.show.tree_html import tree_html
+from xai_lib.trees.conditions import Within
 
 NASTY = """x"; DROP TABLE t; --'\\\n{0}"""
 JOBS = ["OIL AND GAS", "it's", NASTY, "NULL", "nan", "收入", "4"]
@@ -82,7 +85,8 @@ def in_duckdb(query, X):
 
 
 def in_python(tree, X):
-    exec(tree.to_python(), module := {})
+    module = {}
+    exec(tree.to_python(), module)
     return [module["predict"](row) for row in X.to_dict("records")]
 
 
@@ -96,11 +100,40 @@ def test_every_export_agrees_with_the_tree(learner, seed):
     wanted = tree.predict(X)
     assert in_python(tree, X) == wanted.tolist()
     for run in (in_sqlite, in_duckdb):
-        found = run(tree.to_sql(table=NASTY), X)
+        result = run(tree.to_sql(table=NASTY), X)
         if wanted.ndim == 2:
-            assert np.allclose(found.iloc[:, -3:], wanted, rtol=1e-15, atol=0)
+            assert np.allclose(result.iloc[:, -3:], wanted, rtol=1e-15, atol=0)
         else:
-            assert found["prediction"].tolist() == wanted.tolist()
+            assert result["prediction"].tolist() == wanted.tolist()
+
+
+@dataclass(frozen=True)
+class BandTest:
+    """A kind of test that the library lacks: whether a number is above 5 and at most 12."""
+
+    feature: int
+    n_branches = 2
+
+    def branches(self, codes, rows):
+        values = codes[rows, self.feature]
+        return np.where(np.isnan(values), -1, (values > 5) & (values <= 12))
+
+    def conditions(self):
+        return [
+            Within(self.feature, ((-np.inf, 5), (12, np.inf))),
+            Within(self.feature, ((5, 12),)),
+        ]
+
+
+def test_a_new_kind_of_test_is_exported_and_drawn_from_its_conditions():
+    X = pd.DataFrame({"a": np.arange(20.0)})
+    stump = DecisionTreeClassifier().fit(X, np.where(X.a > 9, "yes", "no"))
+    tree = xai.Tree.from_sklearn(stump)
+    tree.root.test = BandTest(0)
+    wanted = ["no"] * 6 + ["yes"] * 7 + ["no"] * 7
+    assert in_python(tree, X) == wanted
+    assert in_sqlite(tree.to_sql(NASTY), X)["prediction"].tolist() == wanted
+    assert "5 &lt; a ≤ 12" in tree.to_svg() and "a?" in tree_html(tree)
 
 
 def test_times_with_a_zone():

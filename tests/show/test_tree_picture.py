@@ -10,8 +10,9 @@ import pytest
 import xai_lib as xai
 from tests.conftest import faults_on_paper, illegible
 from xai_book.classroom.slides import Slide
-from xai_lib.show.inline import assets, tree_html
+from xai_lib.show.inline import assets
 from xai_lib.show.markup import render
+from xai_lib.show.tree_html import tree_html
 
 JOBS = [f"{a}-{b}" for a in ("Machine-op", "Handlers", "Exec", "Farming") for b in "abcd"]
 SIDES = [("left", "right"), ("top", "bottom")]
@@ -54,7 +55,8 @@ def test_it_fits_without_shrinking_folded_or_not(width, result, page, tmp_path):
         tree.get_by_role("button", name=button).click()
         assert illegible(tree, 11) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert len(boxes := tree.evaluate(BOXES)) == result.tree.n_nodes
+    boxes = tree.evaluate(BOXES)
+    assert len(boxes) == result.tree.n_nodes
     for a, b in combinations(boxes, 2):
         apart = [a[end] <= b[start] or b[end] <= a[start] for start, end in SIDES]
         assert any(apart)

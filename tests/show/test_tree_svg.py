@@ -38,5 +38,5 @@ def test_nothing_overlaps_or_spills(n_leaves, n_classes, page, rng):
         assert frame["right"] <= whole["x"] + whole["width"]
         assert frame["bottom"] <= whole["y"] + whole["height"]
     for (a, *_), (b, *_) in combinations(cards, 2):
-        near = np.maximum([a["left"], a["top"]], [b["left"], b["top"]])
-        assert (near >= np.minimum([a["right"], a["bottom"]], [b["right"], b["bottom"]])).any()
+        corner = np.maximum([a["left"], a["top"]], [b["left"], b["top"]])
+        assert (corner >= np.minimum([a["right"], a["bottom"]], [b["right"], b["bottom"]])).any()

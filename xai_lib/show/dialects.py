@@ -12,7 +12,7 @@ from xai_lib.tables.feature import Feature, Value, spelling
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.conditions import Among, Condition, Within
 from xai_lib.trees.m_of_n import Count
-from xai_lib.trees.quantities import Pair, Quantity, feature_of
+from xai_lib.trees.quantities import Derived, Pair, Quantity, feature_of
 
 
 class Dialect(ABC):
@@ -61,7 +61,8 @@ class Dialect(ABC):
         missing = self.is_missing(self.quantity(first.feature))
         if not isinstance(first, Among):
             return missing
-        named = [value for own in conditions if isinstance(own, Among) for value in own.values]
+        lists = [condition.values for condition in conditions if isinstance(condition, Among)]
+        named = [value for values in lists for value in values]
         return self.any_of([missing, self._among(first.feature, named, False)])
 
     def all_of(self, parts: Sequence[str]) -> str:
@@ -71,62 +72,72 @@ class Dialect(ABC):
         parts = [part for part in parts if part != self.FALSE]
         return f"({self.OR.join(parts)})" if len(parts) > 1 else "".join(parts) or self.FALSE
 
-    def quantity(self, asked: Quantity) -> str:
-        if isinstance(asked, Count):
-            each = [self.choice([(self.holds(own.condition), "1")], "0") for own in asked.literals]
-            return f"({' + '.join(each)})"
-        if not isinstance(asked, Pair):
-            return self.column(feature_of(asked, self.schema))
-        a, b = self.quantity(asked.first), self.quantity(asked.second)
-        return (
-            self.ratio(a, b) if asked.weight is None else f"({a} + {self.real(asked.weight)} * {b})"
-        )
+    def negation(self, holds: str) -> str:
+        """Unlike SQL's NOT, it is true where a missing value leaves the matter open."""
+        return self.choice([(holds, self.FALSE)], self.TRUE)
+
+    def quantity(self, quantity: Quantity) -> str:
+        if isinstance(quantity, Count):
+            return self._count(quantity)
+        if isinstance(quantity, Pair):
+            return self._pair(quantity)
+        feature = feature_of(quantity, self.schema)
+        if isinstance(quantity, Derived):
+            raise ValueError(f"The export does not know how to compute {feature.name!r}.")
+        return self.column(feature)
 
     def real(self, number: float) -> str:
         return repr(float(number))
 
+    def _count(self, count: Count) -> str:
+        conditions = [self.holds(literal.condition) for literal in count.literals]
+        ones = [self.choice([(holds, "1")], "0") for holds in conditions]
+        return f"({' + '.join(ones)})"
+
+    def _pair(self, pair: Pair) -> str:
+        first = self.quantity(pair.first)
+        second = self.quantity(pair.second)
+        if pair.weight is None:
+            return self.ratio(first, second)
+        return f"({first} + {self.real(pair.weight)} * {second})"
+
     def _within(self, condition: Within, low: float, high: float) -> str:
-        value, feature = (
-            self.quantity(condition.feature),
-            feature_of(condition.feature, self.schema),
-        )
+        value = self.quantity(condition.feature)
+        feature = feature_of(condition.feature, self.schema)
         if feature.kind == "boolean":
             inside = [code for code in (0, 1) if low < code <= high]
             return self._among(condition.feature, inside, True)
-        parts = []
-        for edge, sign, dated in ((low, ">", ">="), (high, "<=", "<")):
+        comparisons = []
+        for edge, sign, sign_for_dates in ((low, ">", ">="), (high, "<=", "<")):
             if np.isinf(edge):
                 continue
             edge = _last_double_within(edge) if condition.float32 else edge
             if feature.kind == "date":  # the next microsecond, so that 00:00:00.0 is midnight too
                 after = pd.Timestamp(math.floor(edge * 1e6) + 1, unit="us")
-                parts.append(f"{value} {dated} {self.moment(after, feature)}")
+                comparisons.append(f"{value} {sign_for_dates} {self.moment(after, feature)}")
             else:
-                parts.append(f"{value} {sign} {self.constant(edge)}")
-        return self.all_of(
-            parts or [self.choice([(self.is_missing(value), self.FALSE)], self.TRUE)]
-        )
+                comparisons.append(f"{value} {sign} {self.constant(edge)}")
+        return self.all_of(comparisons) if comparisons else self.negation(self.is_missing(value))
 
-    def _among(self, asked: Quantity, codes: Sequence[float], wanted: bool) -> str:
-        feature = feature_of(asked, self.schema)
+    def _among(self, quantity: Quantity, codes: Sequence[float], wanted: bool) -> str:
+        feature = feature_of(quantity, self.schema)
         if not codes:
             return self.FALSE if wanted else self.TRUE
         if feature.kind == "date":  # ID3 gives each date a branch
-            each = [self._within(Within(asked, ()), code - 5e-7, code + 5e-7) for code in codes]
-            return (
-                self.any_of(each)
-                if wanted
-                else self.choice([(self.any_of(each), self.FALSE)], self.TRUE)
-            )
-        known = one_type(feature.categories)
-        listed = [
-            self.constant(known[int(code)] if feature.is_discrete else code) for code in codes
-        ]
-        return self.is_among(self.quantity(asked), ", ".join(listed), wanted)
+            instants = tuple((code - 5e-7, code + 5e-7) for code in codes)
+            is_listed = self.holds(Within(quantity, instants))
+            return is_listed if wanted else self.negation(is_listed)
+        categories = one_type(feature.categories)
+        values = [categories[int(code)] if feature.is_discrete else code for code in codes]
+        listed = ", ".join(map(self.constant, values))
+        return self.is_among(self.quantity(quantity), listed, wanted)
 
 
 class Sql(Dialect):
-    AND, OR, TRUE, FALSE = " AND ", " OR ", "TRUE", "FALSE"
+    AND = " AND "
+    OR = " OR "
+    TRUE = "TRUE"
+    FALSE = "FALSE"
 
     def __init__(self, schema: Schema, database: str | None) -> None:
         super().__init__(schema)
@@ -171,11 +182,13 @@ class Sql(Dialect):
 
     def real(self, number: float) -> str:
         """DuckDB reads 0.1 as a decimal, and 0.1e0 as the double that Python has."""
-        return text if "e" in (text := repr(float(number))) else f"{text}e0"
+        text = super().real(number)
+        return text if "e" in text else f"{text}e0"
 
     def moment(self, time: pd.Timestamp, feature: Feature) -> str:
-        zone = "+00:00" if feature.zone and self.database == "duckdb" else ""
-        return f"'{str(time).removesuffix(' 00:00:00')}'" if not zone else f"'{time}{zone}'"
+        if feature.zone and self.database == "duckdb":
+            return f"'{time}+00:00'"
+        return f"'{str(time).removesuffix(' 00:00:00')}'"
 
     def ratio(self, above: str, below: str) -> str:
         return f"(CAST({above} AS DOUBLE PRECISION) / NULLIF({below}, 0))"
@@ -187,13 +200,17 @@ class Sql(Dialect):
         return f"{value} {'IN' if wanted else 'NOT IN'} ({listed})"
 
     def choice(self, options: Sequence[tuple[str, str]], otherwise: str) -> str:
-        return f"CASE {' '.join(f'WHEN {a} THEN {b}' for a, b in options)} ELSE {otherwise} END"
+        cases = " ".join(f"WHEN {holds} THEN {value}" for holds, value in options)
+        return f"CASE {cases} ELSE {otherwise} END"
 
 
 class Python(Dialect):
     """In the program that it writes, `x` is the row, with NaN for whatever is missing."""
 
-    AND, OR, TRUE, FALSE = " and ", " or ", "True", "False"
+    AND = " and "
+    OR = " or "
+    TRUE = "True"
+    FALSE = "False"
 
     def column(self, feature: Feature) -> str:
         return f"x[{feature.name!r}]"
@@ -214,13 +231,16 @@ class Python(Dialect):
         return f"{value} {'in' if wanted else 'not in'} {{{listed}}}"
 
     def choice(self, options: Sequence[tuple[str, str]], otherwise: str) -> str:
-        return f"({' '.join(f'{b} if {a} else' for a, b in options)} {otherwise})"
+        cases = " ".join(f"{value} if {holds} else" for holds, value in options)
+        return f"({cases} {otherwise})"
 
 
 def one_type(values: Sequence[Any]) -> list[Value]:
     """Where text and numbers are mixed, all become text, as they would in a database."""
     mixed = any(isinstance(value, str) for value in values)
-    return [spelling(v) if mixed and not isinstance(v, str) else v for v in values]
+    if not mixed:
+        return list(values)
+    return [value if isinstance(value, str) else spelling(value) for value in values]
 
 
 def _quoted(text: str, mark: str) -> str:
@@ -232,6 +252,7 @@ def _quoted(text: str, mark: str) -> str:
 def _last_double_within(threshold: float) -> float:
     """The greatest double that is no more than the threshold once it is in single precision."""
     last = np.float32(threshold)
-    last = np.nextafter(last, np.float32(-np.inf)) if float(last) > threshold else last
+    if float(last) > threshold:
+        last = np.nextafter(last, np.float32(-np.inf))
     halfway = (float(last) + float(np.nextafter(last, np.float32(np.inf)))) / 2
     return halfway if np.float32(halfway) == last else math.nextafter(halfway, -math.inf)

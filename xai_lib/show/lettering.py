@@ -33,7 +33,8 @@ def wrap(text: str, width: float, size: float, bold: bool = False) -> list[str]:
 @cache
 def _ems(letter: str) -> float:
     """Arial and Liberation Sans have Helvetica's widths. A letter that it lacks gets a square."""
-    metrics, name = _helvetica(), UV2AGL.get(ord(letter), "")
+    metrics = _helvetica()
+    name = UV2AGL.get(ord(letter), "")
     return metrics[name][1] / 1000 if metrics.has_char(name) else 1.0
 
 

@@ -12,6 +12,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+from xai_lib.phrases import number_in_words
 from xai_lib.show.colours import BLUE, GREY, INK, PALETTE, class_colour
 
 MARKERS = "os^DvP*X"
@@ -61,7 +62,9 @@ def as_svg(figure: Figure, name: str) -> str:
 def bars(ax: Axes, values: pd.Series, label: str, colour: Any = BLUE, digits: int = 2) -> None:
     """One labelled bar for each value, the first at the top."""
     drawn = ax.barh([str(name) for name in values.index], values, color=colour, height=0.7)
-    ax.bar_label(drawn, fmt=f"%.{digits}f", padding=3, fontsize=9)
+    ax.bar_label(
+        drawn, fmt=lambda value: number_in_words(value, f".{digits}f"), padding=3, fontsize=9
+    )
     ax.set(xlabel=label, ylim=(len(values) - 0.4, -0.6))
     ax.margins(x=0.16)
     ax.tick_params(axis="y", length=0)
@@ -74,7 +77,8 @@ def dots(
     for row, (name, values) in enumerate(runs.items()):
         values = values.dropna()
         spread = np.linspace(-0.2, 0.2, len(values) + 2)[1:-1]
-        colour, alpha = (colours or {}).get(name, BLUE), 0.5 if len(values) > 20 else 0.8
+        colour = (colours or {}).get(name, BLUE)
+        alpha = 0.5 if len(values) > 20 else 0.8
         ax.scatter(values, row + spread, s=22, color=colour, alpha=alpha, lw=0, clip_on=False)
         ax.plot([values.mean()] * 2, [row - 0.32, row + 0.32], color=INK, lw=1.6)
     ax.set_yticks(range(runs.shape[1]), [str(name) for name in runs.columns])
@@ -90,12 +94,8 @@ def intervals(
     for row, (name, mean) in enumerate(means.items()):
         ax.errorbar(mean, row, xerr=margins[name], marker="o", color=colours.get(name, BLUE))
         beside: dict[str, Any] = {"xytext": (7, 0), "textcoords": "offset points", "va": "center"}
-        ax.annotate(
-            f"{mean:.{digits}f}".replace("-", "−"),
-            (mean + margins[name], row),
-            fontsize=9,
-            **beside,
-        )
+        text = number_in_words(mean, f".{digits}f")
+        ax.annotate(text, (mean + margins[name], row), fontsize=9, **beside)
     ax.set_yticks(range(len(means)), [str(name) for name in means.index])
     ax.set_ylim(len(means) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
@@ -105,7 +105,8 @@ def band(
     ax: Axes, runs: pd.DataFrame, label: str, colour: str, marker: str = "o", spread: Any = None
 ) -> None:
     """The mean of the runs (rows) at each x (columns), shaded by `spread` or else one deviation."""
-    x, mean = runs.columns.astype(float), runs.mean()
+    x = runs.columns.astype(float)
+    mean = runs.mean()
     deviation = runs.std().fillna(0) if spread is None else spread
     ax.plot(x, mean, color=colour, label=label, marker=marker)
     ax.fill_between(x, mean - deviation, mean + deviation, color=colour, alpha=0.16, lw=0)
@@ -114,8 +115,9 @@ def band(
 
 def regions(ax: Axes, predict: Callable[..., Any], bounds: Mapping[str, Any], classes: Any) -> None:
     """Tint a plane of two features by the class that a model gives there."""
-    (x_name, x_range), (y_name, y_range) = bounds.items()
-    x, y = np.meshgrid(*(np.linspace(low, high, 300) for low, high in bounds.values()))
+    x_name, y_name = bounds
+    x_range, y_range = bounds.values()
+    x, y = np.meshgrid(*(np.linspace(low, high, 300) for low, high in (x_range, y_range)))
     answers = predict(pd.DataFrame({x_name: x.ravel(), y_name: y.ravel()}))
     positions = pd.Index(classes).get_indexer(answers).reshape(x.shape)
     tints = ListedColormap([class_colour(i) for i in range(len(classes))])

@@ -10,7 +10,8 @@ from xai_lib.trees.node import Node
 from xai_lib.trees.quantities import columns_of, feature_of
 from xai_lib.trees.tree import Tree
 
-LONGEST_LIST, SHORT_LIST = 4, 2  # of categories
+LONGEST_LIST = 4  # of categories
+SHORT_LIST = 2  # what a longer one is cut to
 
 
 @dataclass(eq=False)
@@ -42,21 +43,29 @@ def notes(tree: Tree, cards: list[Card]) -> Iterator[str]:
         yield "Dashed: a NULL leaf, which no training row reached. Naive Bayes decides it."
     if any(card.takes_missing for card in cards):
         pooled = any(tree.schema.features[j].pooled for j in tree.columns_asked)
-        yield f"○ marks the branch that a {'rare or ' * pooled}missing value takes."
+        kind = "rare or missing" if pooled else "missing"
+        yield f"○ marks the branch that a {kind} value takes."
 
 
 def _card(tree: Tree, node: Node, depth: int, condition: Condition | None) -> Card:
-    if node.test:
-        title = f"{feature_of(node.test.feature, tree.schema).name}?"
+    if node.children:
+        quantity = node.conditions()[0].feature
+        title = f"{feature_of(quantity, tree.schema).name}?"
         footing = rows_in_words(node.n_rows)
     else:
-        title, footing = node.target.in_words(node.answer, tree.classes), wording.evidence(node)
+        title = node.target.in_words(node.answer, tree.classes)
+        footing = wording.evidence(node)
     if condition is None:
-        return Card(node, depth, "all rows", "all rows", title, footing, False)
+        return Card(node, depth, "all rows", "all rows", title, footing, takes_missing=False)
     whole = brief = condition.in_words(tree.schema)
     if isinstance(condition, Among):
         brief = condition.in_words(tree.schema, LONGEST_LIST, SHORT_LIST)
+    return Card(node, depth, whole, brief, title, footing, _takes_missing(tree, condition))
+
+
+def _takes_missing(tree: Tree, condition: Condition) -> bool:
+    """Worth a mark, unless the words say so already or the columns are known to have no gaps."""
+    if not condition.missing or condition.only_missing:
+        return False
     features = [tree.schema.features[j] for j in columns_of(condition.feature)]
-    gaps = [feature.pooled or feature.has_gaps for feature in features]
-    takes_missing = condition.missing and not condition.only_missing and set(gaps) != {False}
-    return Card(node, depth, whole, brief, title, footing, takes_missing)
+    return any(feature.pooled or feature.has_gaps is not False for feature in features)

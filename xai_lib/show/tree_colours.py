@@ -1,5 +1,7 @@
 """A tree's colours: one for each class, or a scale from its lowest number to its highest."""
 
+from collections.abc import Callable
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
@@ -7,25 +9,28 @@ from matplotlib.colors import to_hex
 from xai_lib.phrases import share_in_words
 from xai_lib.show.colours import class_colour
 from xai_lib.trees.node import Node
-from xai_lib.trees.targets import Classes
+from xai_lib.trees.targets import Classes, Scores
 from xai_lib.trees.tree import Tree
 
 Bands = list[tuple[str, float]]  # colours, each with its share of a ribbon or a bar
 
 
 class ByClass:
-    def __init__(self, tree: Tree) -> None:
+    """A ribbon shows the `shares` of the classes that flow to a node, and a bar its prediction."""
+
+    def __init__(self, tree: Tree, shares: Callable[[Node], np.ndarray]) -> None:
         self.tree = tree
+        self.shares = shares
 
     def legend(self) -> list[tuple[str, str]]:
-        present = np.flatnonzero(self._shares(self.tree.root))
+        present = np.flatnonzero(self.shares(self.tree.root))
         return [(class_colour(i), str(self.tree.classes[i])) for i in present]
 
     def colour(self, node: Node) -> str:
         return class_colour(node.prediction.argmax())
 
     def ribbon(self, node: Node) -> Bands:
-        return [(class_colour(i), share) for i, share in enumerate(self._shares(node)) if share]
+        return [(class_colour(i), share) for i, share in enumerate(self.shares(node)) if share]
 
     def bar(self, node: Node) -> Bands:
         return [(class_colour(i), share) for i, share in enumerate(node.prediction) if share]
@@ -34,20 +39,19 @@ class ByClass:
         shares = zip(self.tree.classes, node.prediction, strict=True)
         return ", ".join(f"{label} {share_in_words(share)}" for label, share in shares if share)
 
-    def _shares(self, node: Node) -> np.ndarray:
-        return node.counts / node.n_rows if isinstance(node.target, Classes) else node.prediction
-
 
 class ByValue:
     """A bar's length repeats what its colour says."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, leaves = tree, tree.root.leaves()
-        self.ends = [pick(leaves, key=lambda leaf: leaf.answer) for pick in (min, max)]
+        self.tree = tree
+        leaves = tree.root.leaves()
+        self.lowest = min(leaves, key=lambda leaf: leaf.answer)
+        self.highest = max(leaves, key=lambda leaf: leaf.answer)
 
     def legend(self) -> list[tuple[str, str]]:
-        ends = zip(("lowest", "highest"), self.ends, strict=True)
-        return [(self.colour(leaf), f"{name}: {self.in_words(leaf)}") for name, leaf in ends]
+        ends = {"lowest": self.lowest, "highest": self.highest}
+        return [(self.colour(leaf), f"{end}: {self.in_words(leaf)}") for end, leaf in ends.items()]
 
     def colour(self, node: Node) -> str:
         # The middle of viridis, since its ends vanish on a dark and on a white page.
@@ -63,11 +67,17 @@ class ByValue:
         return node.target.in_words(node.answer, self.tree.classes)
 
     def _place(self, node: Node) -> float:
-        return float(np.interp(node.answer, [leaf.answer for leaf in self.ends], [0, 1]))
+        return float(np.interp(node.answer, [self.lowest.answer, self.highest.answer], [0, 1]))
 
 
 Colours = ByClass | ByValue
 
 
 def colours_of(tree: Tree) -> Colours:
-    return ByClass(tree) if len(tree.classes) else ByValue(tree)
+    match tree.root.target:
+        case Classes():
+            return ByClass(tree, shares=lambda node: node.stats / node.n_rows)
+        case Scores():
+            return ByClass(tree, shares=lambda node: node.prediction)
+        case _:
+            return ByValue(tree)

@@ -5,9 +5,15 @@ from dataclasses import dataclass, field
 from xai_lib.show.lettering import width_of, wrap
 from xai_lib.show.tree_cards import Card
 
-SMALL, LARGE = 11.5, 13.5  # font sizes
-LINE, PADDING, BAR, ROW_GAP = 15, 9, 5, 8
-NARROWEST, WIDEST = 66, 168  # of a card's text, unless one word is wider
+# In pixels.
+SMALL = 11.5  # a font size
+LARGE = 13.5
+LINE = 15
+PADDING = 9
+BAR = 5
+ROW_GAP = 8
+NARROWEST = 66  # of a card's text
+WIDEST = 168  # unless one word is wider
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,8 @@ def lay_out(cards: list[Card]) -> list[Box]:
     boxes = {card: Box(card, _lines(card)) for card in cards}
     for card, box in boxes.items():
         box.children = [boxes[child] for child in card.children]
-    _place_rows(placed := list(boxes.values()))
+    placed = list(boxes.values())
+    _place_rows(placed)
     _place_columns(placed)
     return placed
 
@@ -60,14 +67,22 @@ def _lines(card: Card) -> list[Line]:
 
 def _place_rows(boxes: list[Box]) -> None:
     """Each subtree gets a band of its own, so no boxes overlap and no ribbons cross."""
-    band: dict[Box, float] = {}
+    band: dict[Box, float] = {}  # its height
+
+    def children_band(box: Box) -> float:
+        return sum(band[child] for child in box.children)
+
     for box in reversed(boxes):
-        band[box] = max(box.height + ROW_GAP, sum(band[child] for child in box.children))
+        band[box] = max(box.height + ROW_GAP, children_band(box))
+
     top = {boxes[0]: -ROW_GAP / 2}
     for box in boxes:
-        start = top[box] + (band[box] - sum(band[child] for child in box.children)) / 2
+        start = top[box] + (band[box] - children_band(box)) / 2
         for child in box.children:
-            top[child], start = start, start + band[child]
+            top[child] = start
+            start += band[child]
+
+    # A parent stands midway between its children, as far as its band has room.
     for box in reversed(boxes):
         room = (band[box] - box.height - ROW_GAP) / 2
         box.y = top[box] + band[box] / 2
@@ -83,8 +98,10 @@ def _place_columns(boxes: list[Box]) -> None:
     x = 0.0
     for column in columns.values():
         widest = max(NARROWEST, *(line.width for box in column for line in box.lines))
+        width = round(widest) + 2 * PADDING
         for box in column:
-            box.x, box.width = x, round(widest) + 2 * PADDING
+            box.x = x
+            box.width = width
         # A ribbon that climbs far needs a longer run, or it would be squeezed into a line.
-        climb = max((abs(c.y - box.y) for box in column for c in box.children), default=0)
-        x += column[0].width + round(min(32 + climb / 7, 120))
+        climbs = [abs(child.y - box.y) for box in column for child in box.children]
+        x += width + round(min(32 + max(climbs, default=0) / 7, 120))

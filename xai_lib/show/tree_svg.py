@@ -6,32 +6,41 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from xai_lib.show.colours import GREY, INK
 from xai_lib.show.lettering import printable, width_of, wrap
 from xai_lib.show.tree_cards import notes, write_cards
-from xai_lib.show.tree_colours import Colours, colours_of
+from xai_lib.show.tree_colours import Bands, Colours, colours_of
 from xai_lib.show.tree_layout import BAR, LINE, PADDING, SMALL, Box, lay_out
 from xai_lib.trees.tree import Tree
 
-MARGIN, ROOT_RIBBON, THINNEST_RIBBON = 10, 46, 1.2
+MARGIN = 10
+ROOT_RIBBON = 46
+THINNEST_RIBBON = 1.2
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 
 def draw_tree(tree: Tree) -> str:
-    boxes, colours = lay_out(cards := write_cards(tree)), colours_of(tree)
+    cards = write_cards(tree)
+    boxes = lay_out(cards)
+    colours = colours_of(tree)
     width = max(280, *(box.x + box.width for box in boxes))
     width = max(width, *(16 + width_of(name, SMALL) for _, name in colours.legend()))
+
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg")
     _add(svg, "title", repr(tree)[1:-1])
     _add(svg, "rect", class_="paper", width="100%", height="100%", fill="#fff")
     top = _legend(svg, colours, width)
+
     body = _add(svg, "g", transform=f"translate({MARGIN} {top})")
     numbers = {box: number for number, box in enumerate(boxes)}
     for box in boxes:
         _ribbons(body, box, ROOT_RIBBON / tree.root.n_rows, numbers, colours)
     for box in boxes:
         _card(_add(body, "g", class_="node", data_node=numbers[box]), box, colours)
+
     bottom = top + max(box.y + box.height / 2 for box in boxes) + 4
     for note in notes(tree, cards):
         for text in wrap(note, width, SMALL):
-            _add(svg, "text", text, x=MARGIN, y=(bottom := bottom + LINE), opacity=0.78)
+            bottom += LINE
+            _add(svg, "text", text, x=MARGIN, y=bottom, opacity=0.78)
+
     size = {"width": round(width + 2 * MARGIN), "height": round(bottom + MARGIN)}
     _set(svg, **size, viewBox="0 0 {width} {height}".format(**size), class_="xai-tree", role="img")
     _set(svg, color=INK, fill="currentColor", font_family=FONT, font_size=SMALL)
@@ -40,11 +49,13 @@ def draw_tree(tree: Tree) -> str:
 
 def _legend(svg: Element, colours: Colours, width: float) -> float:
     """Name the colours, and return where the tree may start."""
-    x, y = 0.0, MARGIN
+    x = 0.0
+    y = MARGIN
     for colour, name in colours.legend():
         length = 16 + width_of(name, SMALL)
         if x and x + length > width:
-            x, y = 0.0, y + LINE + 3
+            x = 0.0
+            y += LINE + 3
         _add(svg, "rect", x=MARGIN + x, y=y, width=11, height=11, rx=2, fill=colour)
         _add(svg, "text", name, x=MARGIN + x + 16, y=y + 10)
         x += length + 12
@@ -54,30 +65,37 @@ def _legend(svg: Element, colours: Colours, width: float) -> float:
 def _ribbons(
     body: Element, parent: Box, scale: float, numbers: dict[Box, int], colours: Colours
 ) -> None:
+    """`scale` is the thickness of one row."""
+    left = parent.x + parent.width
     start = parent.y - scale * sum(child.card.node.n_rows for child in parent.children) / 2
     for child in parent.children:
         group = _add(body, "g", class_="ribbon", data_node=numbers[child])
-        left, right, node = parent.x + parent.width, child.x, child.card.node
+        node = child.card.node
         if node.is_null:
-            curve = f"M{_curve(left, start, right, child.y)}"
+            curve = f"M{_curve(left, start, child.x, child.y)}"
             _add(group, "path", d=curve, fill="none", stroke=GREY, stroke_dasharray="3 3")
             continue
         thickness = max(scale * node.n_rows, THINNEST_RIBBON)
-        above, below = start, child.y - thickness / 2
-        for colour, share in colours.ribbon(node):
-            part = thickness * share
-            edges = (
-                _curve(left, above, right, below),
-                _curve(right, below + part, left, above + part),
-            )
-            outline = "M{}L{}Z".format(*edges)
-            band = _add(group, "path", d=outline, fill=colour, opacity=0.62)
-            _set(band, stroke=colour, stroke_width=min(part, 0.7))  # keeps a steep band visible
-            above, below = above + part, below + part
+        _bands(group, left, start, child, thickness, colours.ribbon(node))
         start += scale * node.n_rows
         if child.card.takes_missing:
-            ring = _add(group, "circle", cx=right - 6, cy=child.y, r=3.5, class_="paper")
+            ring = _add(group, "circle", cx=child.x - 6, cy=child.y, r=3.5, class_="paper")
             _set(ring, fill="#fff", stroke="currentColor")
+
+
+def _bands(
+    group: Element, left: float, left_top: float, child: Box, thickness: float, bands: Bands
+) -> None:
+    """One ribbon, from its top left corner to the child, with a band for each colour."""
+    right_top = child.y - thickness / 2
+    for colour, share in bands:
+        height = thickness * share
+        upper_edge = _curve(left, left_top, child.x, right_top)
+        lower_edge = _curve(child.x, right_top + height, left, left_top + height)
+        band = _add(group, "path", d=f"M{upper_edge}L{lower_edge}Z", fill=colour, opacity=0.62)
+        _set(band, stroke=colour, stroke_width=min(height, 0.7))  # keeps a steep band visible
+        left_top += height
+        right_top += height
 
 
 def _curve(x0: float, y0: float, x1: float, y1: float) -> str:
@@ -86,7 +104,8 @@ def _curve(x0: float, y0: float, x1: float, y1: float) -> str:
 
 
 def _card(group: Element, box: Box, colours: Colours) -> None:
-    node, top = box.card.node, box.y - box.height / 2
+    node = box.card.node
+    top = box.y - box.height / 2
     _add(group, "title", f"{box.card.condition}: {colours.in_words(node)}")
     colour = GREY if node.children else colours.colour(node)
     frame = _add(group, "rect", x=box.x, y=top, width=box.width, height=box.height, rx=6)
@@ -97,7 +116,8 @@ def _card(group: Element, box: Box, colours: Colours) -> None:
         text = _add(group, "text", line.text, x=box.x + PADDING, y=top + LINE * number)
         style = {"font_weight": "bold", "font_size": line.size} if line.bold else {"opacity": 0.82}
         _set(text, **style)
-    x, y = box.x + PADDING, top + box.height - BAR - 4
+    x = box.x + PADDING
+    y = top + box.height - BAR - 4
     for colour, share in colours.bar(node):
         length = share * (box.width - 2 * PADDING)
         _add(group, "rect", x=x, y=y, width=length, height=BAR - 1, fill=colour)

@@ -30,7 +30,7 @@ function spreadTree(tree, place) {
     place(sheet);
     sheet.fit();
     clearMarks(item);
-    for (const stub of [item, ...item.querySelectorAll("li")].filter((own) => own.matches("[data-folded]:not([data-folded] *)"))) {
+    for (const stub of [item, ...item.querySelectorAll("li")].filter((branch) => branch.matches("[data-folded]:not([data-folded] *)"))) {
       parts.push({ item: stub.cloneNode(true), path: [...path, ...conditionsAbove(stub)] });
       stub.querySelector(".fold").textContent = `→ part ${parts.length}`;
     }

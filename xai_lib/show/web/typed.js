@@ -21,7 +21,7 @@ function readTime(typed, zone) {
   if (offset || zone.startsWith("UTC")) return (onClock - ahead(offset ?? zone)) / 1000 + Number(fraction);
   const names = new Intl.DateTimeFormat("en", { timeZone: zone, timeZoneName: "longOffset" });
   const aheadAt = (moment) => ahead(names.formatToParts(moment).at(-1).value);
-  const moments = new Set([-864e5, 864e5].map((shift) => onClock - aheadAt(onClock + shift)).filter((own) => own + aheadAt(own) === onClock));
+  const moments = new Set([-864e5, 864e5].map((shift) => onClock - aheadAt(onClock + shift)).filter((moment) => moment + aheadAt(moment) === onClock));
   if (moments.size !== 1) throw Error("falls where the clocks change. Add its offset, such as +01:00");
   return [...moments][0] / 1000 + Number(fraction);
 }

@@ -9,10 +9,10 @@ def missing(value: object) -> bool:
 
 
 def number(value: object) -> float:
-    known = nan if missing(value) else float(value)  # type: ignore[arg-type]
-    if isinf(known):
+    amount = nan if missing(value) else float(value)  # type: ignore[arg-type]
+    if isinf(amount):
         raise ValueError("A row holds infinity. Use None for a missing value.")
-    return known
+    return amount
 
 
 def text(value: object) -> str | float:
