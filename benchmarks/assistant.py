@@ -13,6 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 from timing import best_seconds
 
 import xai_lib as xai
+from xai_lib.surrogate.measuring.measures import agreement
 
 
 def speed(name: str, X: pd.DataFrame, y: pd.Series) -> None:
@@ -29,10 +30,13 @@ def accuracy(name: str, X: pd.DataFrame, y: pd.Series) -> None:
         tree = xai.AssistantClassifier().fit(X_train, y_train).tree_
         answers = tree.predict(X_test)
         balanced = recall_score(y_test, answers, labels=y_test.unique(), average="macro")
-        majority = (y_test == y_train.mode()[0]).mean()
-        runs.append([(answers == y_test).mean(), balanced, majority, tree.n_leaves])
-    runs = pd.DataFrame(runs, columns=["accuracy", "balanced", "majority", "leaves"])
-    print(f"{name}:", ", ".join(f"{n} {v.mean():.3f} ± {v.std():.3f}" for n, v in runs.items()))
+        majority = agreement(y_test, y_train.mode()[0])
+        runs.append([agreement(answers, y_test), balanced, majority, tree.n_leaves])
+    scores = pd.DataFrame(runs, columns=["accuracy", "balanced", "majority", "leaves"])
+    parts = [
+        f"{score} {values.mean():.3f} ± {values.std():.3f}" for score, values in scores.items()
+    ]
+    print(f"{name}:", ", ".join(parts))
 
 
 if __name__ == "__main__":

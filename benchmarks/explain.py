@@ -15,11 +15,9 @@ from xai_lib.studies.tuning import Entry
 
 def against_trustee() -> None:
     """Our time includes the teacher's. Trustee has its defaults, and looks its answers up."""
-    contest = Contest.set_up(load_bench_set("magic"), "MLP", 0)
-    ours = best_seconds(lambda: xai.explain(contest.teacher, contest.X_train))
-    theirs = best_seconds(
-        lambda: next(peers.trustee(Entry(contest.teacher, contest.X_train, 16, 0)))
-    )
+    trial = Contest.set_up(load_bench_set("magic"), "MLP", 0)
+    ours = best_seconds(lambda: xai.explain(trial.teacher, trial.X_train))
+    theirs = best_seconds(lambda: next(peers.trustee(Entry(trial.teacher, trial.X_train, 16, 0))))
     print(f"MAGIC: {ours:.1f} s, {ours / theirs:.2f} times Trustee's time")
 
 
@@ -34,12 +32,13 @@ def a_million_rows(rng: np.random.Generator) -> None:
 
 
 def on_long_trained_networks() -> None:
-    runs = [
-        (leaves, c.fidelity(xai.explain(c.teacher, c.X_train, leaves, c.seed)))
-        + (c.fidelity(cart(c.X_train, c.said, leaves)),)
-        for c in (eclaire_contest(seed, epochs=200) for seed in range(3))
-        for leaves in (6, 8, 12, 16, 24)
-    ]
+    runs = []
+    for seed in range(3):
+        trial = eclaire_contest(seed, epochs=200)
+        for leaves in (6, 8, 12, 16, 24):
+            ours = xai.explain(trial.teacher, trial.X_train, leaves, seed)
+            greedy = cart(trial.X_train, trial.said, leaves)
+            runs.append((leaves, trial.fidelity(ours), trial.fidelity(greedy)))
     scores = pd.DataFrame(runs, columns=["leaves", "explain", "CART"]).groupby("leaves")
     print("Fidelity to networks of 200 epochs:", scores.agg(["mean", "std"]).round(3), sep="\n")
 

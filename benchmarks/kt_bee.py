@@ -12,15 +12,18 @@ import xai_lib as xai
 from xai_lib.studies.transfer import Experiment
 
 N_ROWS = 13_376
-LITERAL = Path(__file__).parent.parent / "tests" / "synthesis" / "literal_bee.py"
+LITERAL = Path(__file__).parent.parent / "tests" / "papers" / "literal_bee.py"
 
 experiment = Experiment.set_up(xai.load_paper_set("magic"), scaled=False, seed=0)
-teacher, card = experiment.teacher, experiment.card
+teacher = experiment.teacher
+card = experiment.card
 
 
 def bee(n_rows: int, iterations: int) -> pd.DataFrame:
-    made = xai.kt_bee(teacher, card, n_rows, iterations=iterations, random_state=0, progress=False)
-    return made.history
+    synthesis = xai.kt_bee(
+        teacher, card, n_rows, iterations=iterations, random_state=0, progress=False
+    )
+    return synthesis.history
 
 
 def one_round() -> None:
@@ -28,8 +31,10 @@ def one_round() -> None:
         return teacher.predict(card.schema.decode(rows))
 
     literal = runpy.run_path(str(LITERAL))["literal_bee"]
-    given = (predict, teacher.classes_, card.low, card.high, N_ROWS // 2, 0)
-    slow = best_seconds(lambda: literal(*given, scouts=20, followers=100, iterations=1), repeats=1)
+    arguments = (predict, teacher.classes_, card.low, card.high, N_ROWS // 2, 0)
+    slow = best_seconds(
+        lambda: literal(*arguments, scouts=20, followers=100, iterations=1), repeats=1
+    )
     fast = best_seconds(lambda: bee(N_ROWS, 1))
     print(f"One round: {fast:.2f} s, {slow / fast:.0f} times faster than the literal version")
 
@@ -38,10 +43,10 @@ def whole_run() -> None:
     table = card.uniform_rows(N_ROWS // 2, np.random.default_rng(0))
     per_row = best_seconds(lambda: teacher.predict(table), repeats=20) / len(table)
     started = time.perf_counter()
-    asked = bee(N_ROWS, 100)["rows_in_paper"].sum()
+    n_queries = bee(N_ROWS, 100)["rows_in_paper"].sum()
     seconds = time.perf_counter() - started
-    ratio = seconds / (asked * per_row)
-    print(f"Whole run: {seconds:.0f} s, {ratio:.2f} times the teacher alone on {asked:,} rows")
+    ratio = seconds / (n_queries * per_row)
+    print(f"Whole run: {seconds:.0f} s, {ratio:.2f} times the teacher alone on {n_queries:,} rows")
 
 
 if __name__ == "__main__":

@@ -34,33 +34,33 @@ LEADS = [
 ]
 
 
-def without_the_cone(teacher: Any, c: Contest) -> xai.Tree:
-    """Chapter 15's guesses alone, with the classes balanced: the first edition's way."""
+def without_the_cone(teacher: Any, trial: Contest) -> xai.Tree:
+    """Chapter 15's guesses alone, with the classes balanced."""
 
     def guess(ask: Any, card: xai.DataCard, n_rows: int, budget: int, rng: Any) -> priors.Guess:
         pool = priors.locate(ask, card, budget, rng)
         return priors.Guess(priors.shuffled_rows(pool, n_rows, rng), 1)
 
     with patch.object(priors, "guess_rows", guess):
-        return bench.METHODS["explain_bounds"](teacher, c)
+        return bench.METHODS["explain_bounds"](teacher, trial)
 
 
 BEYOND_THE_BENCH = {
     "explain_pairs_card": bench.explained(
-        lambda c: xai.DataCard.from_data(c.X_train, c.seed), "pairs"
+        lambda trial: xai.DataCard.from_data(trial.X_train, trial.seed), "pairs"
     ),
     "explain_model_bounds": bench.explained(
-        lambda c: xai.DataCard.from_model(c.teacher, c.bounds, c.seed)
+        lambda trial: xai.DataCard.from_model(trial.teacher, trial.bounds, trial.seed)
     ),
-    "explain_model": bench.explained(lambda c: None),
+    "explain_model": bench.explained(lambda trial: None),
     "explain_no_cone": without_the_cone,
 }
 FOR_ALL = ["cart", "licketysplit", "explain_rows", "explain_pairs", "explain_pairs_card"]
 WITHOUT_ROWS = ["explain_model_bounds", "explain_model", "explain_no_cone", "explain_bounds"]
 
 
-def hold_contest(folder: Path, table: Prepared, kind: str, seed: int) -> None:
-    """One process runs a contest's methods in turn, so that their times can be compared."""
+def run_trial(folder: Path, table: Prepared, kind: str, seed: int) -> None:
+    """One process runs a trial's methods in turn, so that their times can be compared."""
     bench.METHODS |= BEYOND_THE_BENCH
     # This loads the compiled code.
     rows = pd.DataFrame(list(product(range(15), repeat=2)), columns=["a", "b"])
@@ -72,14 +72,18 @@ def hold_contest(folder: Path, table: Prepared, kind: str, seed: int) -> None:
 
 def report(cells: pd.DataFrame) -> None:
     """Seconds are processor time, and include the teacher's."""
-    contest = ["teacher", "dataset", "seed"]
+    trial = ["teacher", "dataset", "seed"]
     cells = cells.eval("seconds = own_seconds + teacher_seconds")
-    fidelity, seconds, depth = (
-        cells.pivot_table(own, contest, "method") for own in ("fidelity", "seconds", "depth")
-    )
-    fidelity["majority"] = cells.groupby(contest)["majority"].first()
+    fidelity = cells.pivot_table("fidelity", trial, "method")
+    seconds = cells.pivot_table("seconds", trial, "method")
+    depth = cells.pivot_table("depth", trial, "method")
+    fidelity["majority"] = cells.groupby(trial)["majority"].first()
     leads = 100 * pd.DataFrame(
-        {f"{a} - {b}": fidelity[a] - fidelity[b] for a, b in LEADS if a in fidelity}
+        {
+            f"{ours} - {rival}": fidelity[ours] - fidelity[rival]
+            for ours, rival in LEADS
+            if ours in fidelity
+        }
     )
     by_seed = leads.groupby(["teacher", "seed"]).mean().groupby("teacher")
     parts = {
@@ -97,10 +101,10 @@ def report(cells: pd.DataFrame) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 3:
         sys.exit(__doc__)
-    folder, named = Path(sys.argv[1]), [own.partition("=")[::2] for own in sys.argv[2:]]
-    tables = [load_bench_set(name, file) for name, file in named]
+    folder = Path(sys.argv[1])
+    tables = [load_bench_set(*argument.split("=", 1)) for argument in sys.argv[2:]]
     Parallel(-1)(
-        delayed(hold_contest)(folder, table, kind, seed)
+        delayed(run_trial)(folder, table, kind, seed)
         for seed, table, kind in product(bench.SEEDS, tables, TEACHERS)
     )
     report(recorded.read_cells(folder))

@@ -27,7 +27,9 @@ from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.files.paper_sets import Prepared
 from xai_lib.studies.trials import cart, new_teacher, one_hot
 
-LEAVES, RARE_SHARE, SEEDS = 16, 0.03, range(3)
+LEAVES = 16
+RARE_SHARE = 0.03
+SEEDS = range(3)
 Scores = dict[str, float]
 
 
@@ -44,42 +46,47 @@ def on_a_number(table: Prepared, kind: str, seed: int) -> Scores:
     """R² against a model that predicts one column, drawn from those with 15 or more numbers."""
     distinct = table.X.select_dtypes("number").nunique()
     column = np.random.default_rng(seed).choice(distinct.index[distinct >= 15])
-    X, y = table.X.drop(columns=column), table.X[column]
+    X = table.X.drop(columns=column)
+    y = table.X[column]
     X_train, X_test, y_train, _ = train_test_split(X, y, test_size=0.3, random_state=seed)
     model = new_regressor(kind, seed).fit(X_train, y_train)
-    said, greedy = model.predict(X_train), DecisionTreeRegressor(max_leaf_nodes=LEAVES)
-    greedy = make_pipeline(one_hot(), greedy.set_params(random_state=0)).fit(X_train, said)
+    predictions = model.predict(X_train)
+    greedy_tree = DecisionTreeRegressor(max_leaf_nodes=LEAVES, random_state=0)
+    greedy = make_pipeline(one_hot(), greedy_tree).fit(X_train, predictions)
     answers = {
         "explain": xai.explain(model, X_train, LEAVES, seed).predict(X_test),
         "scikit-learn": greedy.predict(X_test),
-        "constant": np.full(len(X_test), said.mean()),
+        "constant": np.full(len(X_test), predictions.mean()),
     }
-    return {name: r2_score(model.predict(X_test), own) for name, own in answers.items()}
+    wanted = model.predict(X_test)
+    return {name: r2_score(wanted, given) for name, given in answers.items()}
 
 
 def on_a_rare_class(table: Prepared, kind: str, seed: int) -> Scores:
     """F1 against a model that flags as many training rows as the thinned class has."""
     rare = table.y.value_counts().index[1]
-    others, own = table.y[table.y != rare], table.y[table.y == rare]
-    own = own.sample(round(len(others) * RARE_SHARE / (1 - RARE_SHARE)), random_state=seed)
-    y = pd.concat([others, own])
+    others = table.y[table.y != rare]
+    n_rare = round(len(others) * RARE_SHARE / (1 - RARE_SHARE))
+    thinned = table.y[table.y == rare].sample(n_rare, random_state=seed)
+    y = pd.concat([others, thinned])
     X_train, X_test, y_train, _ = train_test_split(
         table.X.loc[y.index], y, test_size=0.3, stratify=y == rare, random_state=seed
     )
     model = new_teacher(kind, seed).fit(X_train, y_train)
     place = list(model.classes_).index(rare)
-    seen, unseen = (model.predict_proba(X)[:, place] for X in (X_train, X_test))
-    threshold = float(np.quantile(seen, 1 - RARE_SHARE))
+    train_scores = model.predict_proba(X_train)[:, place]
+    test_scores = model.predict_proba(X_test)[:, place]
+    threshold = float(np.quantile(train_scores, 1 - RARE_SHARE))
     result = xai.explain(model, X_train, LEAVES, seed, focus=rare, threshold=threshold)
-    said = seen >= threshold
-    weighted = cart(X_train, said, LEAVES, compute_sample_weight("balanced", said))
+    flagged = train_scores >= threshold
+    weighted = cart(X_train, flagged, LEAVES, compute_sample_weight("balanced", flagged))
     answers = {
         "explain": result.predict(X_test) == rare,
-        "plain": cart(X_train, said, LEAVES).predict(X_test),
+        "plain": cart(X_train, flagged, LEAVES).predict(X_test),
         "weighted": weighted.predict(X_test),
         "constant": np.ones(len(X_test), bool),
     }
-    scores = {name: f1_score(unseen >= threshold, own) for name, own in answers.items()}
+    scores = {name: f1_score(test_scores >= threshold, given) for name, given in answers.items()}
     return scores | {"scikit-learn": max(scores["plain"], scores["weighted"])}
 
 

@@ -34,13 +34,15 @@ def main(folder: Path, rng: np.random.Generator) -> None:
     text = pd.DataFrame(rng.choice(list("abcde"), (ROWS, 500))).add_prefix("c")
     for kind, table in {"numbers": numbers, "text": text}.items():
         width = table.shape[1]
-        few, many = (card_cost(table.iloc[:, :n], folder / "c.json") for n in (width // 10, width))
+        few = card_cost(table.iloc[:, : width // 10], folder / "c.json")
+        many = card_cost(table, folder / "c.json")
         slower, larger = many / few
         print(
             f"A card of {width:,} columns of {kind} ({many[0]:.1f} s, {many[1] / 1e6:.1f} MB): "
             f"{slower:.1f} times the time and {larger:.1f} times the bytes of a tenth of them"
         )
-        cells, times = table.to_numpy().ravel()[:1_000_000], []
+        cells = table.to_numpy().ravel()[:1_000_000]
+        times = []
         for n_columns in (2_000, 10):
             shaped = pd.DataFrame(cells.reshape(-1, n_columns)).add_prefix("c")
             shaped.to_csv(folder / "t.csv", index=False)
