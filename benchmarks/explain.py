@@ -9,13 +9,13 @@ from timing import best_seconds, peak_gigabytes
 import xai_lib as xai
 from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.studies import peers
-from xai_lib.studies.trials import Contest, cart, eclaire_contest, new_teacher
+from xai_lib.studies.trials import Trial, cart, eclaire_trial, new_teacher
 from xai_lib.studies.tuning import Entry
 
 
 def against_trustee() -> None:
     """Our time includes the teacher's. Trustee has its defaults, and looks its answers up."""
-    trial = Contest.set_up(load_bench_set("magic"), "MLP", 0)
+    trial = Trial.set_up(load_bench_set("magic"), "MLP", 0)
     ours = best_seconds(lambda: xai.explain(trial.teacher, trial.X_train))
     theirs = best_seconds(lambda: next(peers.trustee(Entry(trial.teacher, trial.X_train, 16, 0))))
     print(f"MAGIC: {ours:.1f} s, {ours / theirs:.2f} times Trustee's time")
@@ -34,10 +34,10 @@ def a_million_rows(rng: np.random.Generator) -> None:
 def on_long_trained_networks() -> None:
     runs = []
     for seed in range(3):
-        trial = eclaire_contest(seed, epochs=200)
+        trial = eclaire_trial(seed, epochs=200)
         for leaves in (6, 8, 12, 16, 24):
             ours = xai.explain(trial.teacher, trial.X_train, leaves, seed)
-            greedy = cart(trial.X_train, trial.said, leaves)
+            greedy = cart(trial.X_train, trial.train_answers, leaves)
             runs.append((leaves, trial.fidelity(ours), trial.fidelity(greedy)))
     scores = pd.DataFrame(runs, columns=["leaves", "explain", "CART"]).groupby("leaves")
     print("Fidelity to networks of 200 epochs:", scores.agg(["mean", "std"]).round(3), sep="\n")

@@ -20,7 +20,7 @@ from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.files.paper_sets import Prepared
 from xai_lib.studies import bench, recorded
 from xai_lib.studies.cells import Cell
-from xai_lib.studies.trials import TEACHERS, Contest
+from xai_lib.studies.trials import TEACHERS, Trial
 
 LEADS = [
     ("explain_rows", "cart"),
@@ -34,7 +34,7 @@ LEADS = [
 ]
 
 
-def without_the_cone(teacher: Any, trial: Contest) -> xai.Tree:
+def without_the_cone(teacher: Any, trial: Trial) -> xai.Tree:
     """Chapter 15's guesses alone, with the classes balanced."""
 
     def guess(ask: Any, card: xai.DataCard, n_rows: int, budget: int, rng: Any) -> priors.Guess:

@@ -15,7 +15,7 @@ import pandas as pd
 
 import xai_lib as xai
 from xai_lib.files.bench_sets import load_bench_set
-from xai_lib.studies.trials import Contest
+from xai_lib.studies.trials import Trial
 
 N_ROWS = 500
 # DiCE knows no links between columns, so education and its number stay fixed for both.
@@ -23,10 +23,10 @@ FIXED = ["age", "race", "sex", "native-country", "education", "education-num", "
 RANGES = {"hours-per-week": (10, 60)}
 
 
-def by_dice(trial: Contest, rows: pd.DataFrame) -> list[int]:
+def by_dice(trial: Trial, rows: pd.DataFrame) -> list[int]:
     """How many columns it changes in each row, by its default method. 0 means no change."""
     numbers = list(trial.X_train.select_dtypes("number"))
-    labelled = trial.X_train.assign(answer=trial.said.to_numpy())
+    labelled = trial.X_train.assign(answer=trial.train_answers.to_numpy())
     data = dice_ml.Data(dataframe=labelled, continuous_features=numbers, outcome_name="answer")
     tool = dice_ml.Dice(
         data, dice_ml.Model(model=trial.teacher, backend="sklearn"), method="random"
@@ -46,7 +46,7 @@ def by_dice(trial: Contest, rows: pd.DataFrame) -> list[int]:
     return n_changed
 
 
-def has_one_column_change(trial: Contest, rows: pd.DataFrame) -> np.ndarray:
+def has_one_column_change(trial: Trial, rows: pd.DataFrame) -> np.ndarray:
     answers = trial.teacher.predict(rows)
     changes = np.zeros(len(rows), bool)
     for name in rows.columns.difference(FIXED):
@@ -58,7 +58,7 @@ def has_one_column_change(trial: Contest, rows: pd.DataFrame) -> np.ndarray:
     return changes
 
 
-def compare(trial: Contest) -> str:
+def compare(trial: Trial) -> str:
     rows = trial.X_test[:N_ROWS]
     result = xai.explain(trial.teacher, trial.X_train)
 
@@ -89,4 +89,4 @@ if __name__ == "__main__":
     complete = table.X.notna().all(axis=1)  # DiCE takes no gaps
     table = replace(table, X=table.X[complete], y=table.y[complete])
     for kind in ("MLP", "boosting"):
-        print(f"{kind}: {compare(Contest.set_up(table, kind, 0))}")
+        print(f"{kind}: {compare(Trial.set_up(table, kind, 0))}")

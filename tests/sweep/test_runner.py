@@ -17,7 +17,7 @@ from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.studies import bench, recorded, rivals, tuning
 from xai_lib.studies.cells import Cell
 from xai_lib.studies.records import load_record, save_record
-from xai_lib.studies.trials import TRAINING, Contest, cart
+from xai_lib.studies.trials import TRAINING, Trial, cart
 from xai_lib.surrogate import explaining
 
 
@@ -155,7 +155,7 @@ def test_a_recorded_trial_still_follows_from_the_code(method):
 
 
 def test_default_trees_are_shallow_now_and_on_record(tmp_path, monkeypatch):
-    trial = Contest.set_up(load_bench_set("magic"), "boosting", 0)
+    trial = Trial.set_up(load_bench_set("magic"), "boosting", 0)
     explain_rows = partial(bench.METHODS["explain_rows"], trial.teacher, trial, max_queries=15_000)
     assert explain_rows().depth <= 6 < explain_rows(max_depth=None).depth
 

@@ -24,7 +24,7 @@ from xai_lib.papers.kt_gan import kt_gan
 from xai_lib.papers.trepan import trepan
 from xai_lib.studies import eclaire, peers, rivals, tuning
 from xai_lib.studies.cells import Cell
-from xai_lib.studies.trials import TEACHERS, TO_CONVERGENCE, TRAINING, Contest, cart, held_out_share
+from xai_lib.studies.trials import TEACHERS, TO_CONVERGENCE, TRAINING, Trial, cart, held_out_share
 from xai_lib.surrogate.asking.queries import class_weights
 from xai_lib.surrogate.explaining import explain
 
@@ -37,17 +37,17 @@ SMALL_HIVE: dict[str, Any] = {"scouts": 5, "followers": 20, "iterations": 20}
 Method = Callable[..., Any]  # of a teacher and a trial; those on a curve also take a budget
 
 
-def _cart(teacher: Any, trial: Contest, max_leaves: int = MAX_LEAVES) -> Any:
+def _cart(teacher: Any, trial: Trial, max_leaves: int = MAX_LEAVES) -> Any:
     return cart(trial.X_train, teacher.predict(trial.X_train), max_leaves)
 
 
-def _uniform(teacher: Any, trial: Contest) -> Any:
+def _uniform(teacher: Any, trial: Trial) -> Any:
     X = trial.bounds.uniform_rows(UNIFORM_ROWS, np.random.default_rng(trial.seed))
     return cart(X, teacher.predict(X), MAX_LEAVES)
 
 
 def _synthesised(method: Any, **settings: Any) -> Method:
-    def fit(teacher: Any, trial: Contest) -> Any:
+    def fit(teacher: Any, trial: Trial) -> Any:
         synthesis = method(
             teacher,
             trial.bounds,
@@ -61,33 +61,33 @@ def _synthesised(method: Any, **settings: Any) -> Method:
     return fit
 
 
-def _relabelled(teacher: Any, trial: Contest) -> Any:
+def _relabelled(teacher: Any, trial: Trial) -> Any:
     return network_to_tree.tree_from_relabelled(teacher, trial.X_train).prune(MAX_LEAVES)
 
 
-def _neurons(_: Any, trial: Contest) -> Any:
+def _neurons(_: Any, trial: Trial) -> Any:
     """It reads the network's neurons, and asks nothing."""
     return network_to_tree.tree_from_neurons(trial.teacher).prune(MAX_LEAVES)
 
 
-def _artificial(teacher: Any, trial: Contest) -> Any:
+def _artificial(teacher: Any, trial: Trial) -> Any:
     tree = network_to_tree.tree_from_artificial(
         teacher, trial.bounds, SYNTHETIC_ROWS, random_state=trial.seed
     )
     return tree.prune(MAX_LEAVES)
 
 
-def _near_zero(teacher: Any, trial: Contest, balanced: bool = False) -> Any:
+def _near_zero(teacher: Any, trial: Trial, balanced: bool = False) -> Any:
     codes = priors.near_zero(trial.bounds, UNIFORM_ROWS, np.random.default_rng(trial.seed))
     X = trial.bounds.schema.restore(codes)
     answers = teacher.predict(X)
     return cart(X, answers, MAX_LEAVES, class_weights(answers, None) if balanced else None)
 
 
-def explained(knowledge: Callable[[Contest], Any], tests: Any = "single") -> Method:
+def explained(knowledge: Callable[[Trial], Any], tests: Any = "single") -> Method:
     """`explain`, given what `knowledge` takes from a trial: its rows, a card, or nothing."""
 
-    def fit(teacher: Any, trial: Contest, max_leaves: int = MAX_LEAVES, **budget: Any) -> Any:
+    def fit(teacher: Any, trial: Trial, max_leaves: int = MAX_LEAVES, **budget: Any) -> Any:
         with warnings.catch_warnings(action="ignore"):
             evidence = knowledge(trial)
             return explain(teacher, evidence, max_leaves, trial.seed, tests=tests, **budget).tree
@@ -96,15 +96,15 @@ def explained(knowledge: Callable[[Contest], Any], tests: Any = "single") -> Met
 
 
 def _tuned(rival: tuning.Rival) -> Method:
-    def fit(teacher: Any, trial: Contest, max_leaves: int = MAX_LEAVES, **budget: Any) -> Any:
+    def fit(teacher: Any, trial: Trial, max_leaves: int = MAX_LEAVES, **budget: Any) -> Any:
         entry = tuning.Entry(teacher, trial.X_train, max_leaves, trial.seed, **budget)
         return tuning.tuned(rival, entry)
 
     return fit
 
 
-def _with_shares(trial: Contest) -> DataCard:
-    shares = trial.said.value_counts(normalize=True)
+def _with_shares(trial: Trial) -> DataCard:
+    shares = trial.train_answers.value_counts(normalize=True)
     shares = shares.reindex(trial.teacher.classes_, fill_value=0)
     return replace(trial.bounds, class_shares=shares.to_dict())
 
@@ -174,7 +174,7 @@ NEED_LAYERS = ("deepred", "eclaire")
 FEWER_LEAVES = dict.fromkeys(["cart_tuned", "trepan", "explain_rows", "explain_pairs"], (4, 8))
 FEWER_QUERIES = dict.fromkeys(["cart_queries", "ann_dt", "explain_rows"], (15_000, 40_000))
 
-_trial = lru_cache(maxsize=2)(Contest.set_up)  # neighbouring cells share their teacher
+_trial = lru_cache(maxsize=2)(Trial.set_up)  # neighbouring cells share their teacher
 
 
 def training(teacher: str) -> dict[str, Any]:
@@ -226,7 +226,7 @@ def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
     return {"fidelity": trial.fidelity(student)} | tuning.size_of(student) | details
 
 
-def _student(cell: Cell, teacher: Teacher, trial: Contest) -> Any:
+def _student(cell: Cell, teacher: Teacher, trial: Trial) -> Any:
     if cell.method in eclaire.METHODS:
         return eclaire.student(cell.dataset, cell.method, teacher, trial)
     budgets = {"max_leaves": cell.size, "max_queries": cell.rows}

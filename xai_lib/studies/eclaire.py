@@ -3,7 +3,7 @@
 from typing import Any
 
 from xai_lib.papers.deepred import eclaire
-from xai_lib.studies.trials import Contest, cart
+from xai_lib.studies.trials import Trial, cart
 
 SEEDS = range(5)
 TEACHERS = {"magic_whole": "eclaire_magic", "miniboone_whole": "eclaire_miniboone"}
@@ -16,7 +16,7 @@ SETTINGS = {
 }
 
 
-def student(dataset: str, method: str, teacher: Any, trial: Contest) -> Any:
+def student(dataset: str, method: str, teacher: Any, trial: Trial) -> Any:
     settings = SETTINGS[dataset]
     X = trial.X_train
     if method == "cart_published":

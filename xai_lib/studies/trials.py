@@ -80,7 +80,7 @@ def held_out_share(kind: str) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class Trial:
     """One teacher, the rows that a method may use, and the rows that judge it."""
 
     teacher: Any
@@ -89,7 +89,7 @@ class Contest:
     seed: int
 
     @classmethod
-    def set_up(cls, table: Prepared, kind: str, seed: int, epochs: int = EPOCHS) -> "Contest":
+    def set_up(cls, table: Prepared, kind: str, seed: int, epochs: int = EPOCHS) -> "Trial":
         X_train, X_test, y_train, _ = train_test_split(
             table.X, table.y, test_size=held_out_share(kind), random_state=seed
         )
@@ -97,7 +97,7 @@ class Contest:
         return cls(teacher, X_train, X_test, seed)
 
     @cached_property
-    def said(self) -> pd.Series:
+    def train_answers(self) -> pd.Series:
         """The teacher's answers on the training rows."""
         return pd.Series(self.teacher.predict(self.X_train))
 
@@ -112,20 +112,20 @@ class Contest:
     @property
     def majority(self) -> float:
         """The fidelity of always giving the teacher's commonest answer."""
-        return agreement(self._test_answers, self.said.mode()[0])
+        return agreement(self._test_answers, self.train_answers.mode()[0])
 
     def fidelity(self, student: Any) -> float:
         """On the test rows, which neither the teacher nor any method has seen."""
         return agreement(student.predict(self.X_test), self._test_answers)
 
 
-def eclaire_contest(seed: int, epochs: int) -> Contest:
+def eclaire_trial(seed: int, epochs: int) -> Trial:
     """All of MAGIC at its own class shares, and the layers of Zarlenga, Shams and Jamnik (2021)."""
     X, y = load_dataset("magic")
     y = y.map({"g": "gamma", "h": "hadron"})
     X_train, X_test, y_train, _ = train_test_split(X, y, test_size=0.2, random_state=seed)
     network = _trained(new_teacher("MLP", seed, (64, 32, 16), epochs), X_train, y_train)
-    return Contest(network, X_train, X_test, seed)
+    return Trial(network, X_train, X_test, seed)
 
 
 def _trained(teacher: Any, X: pd.DataFrame, y: pd.Series) -> Any:
