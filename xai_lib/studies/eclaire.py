@@ -3,7 +3,7 @@
 from typing import Any
 
 from xai_lib.papers.deepred import eclaire
-from xai_lib.studies.trials import Contest, cart
+from xai_lib.studies.trials import Trial, cart
 
 SEEDS = range(5)
 TEACHERS = {"magic_whole": "eclaire_magic", "miniboone_whole": "eclaire_miniboone"}
@@ -16,8 +16,9 @@ SETTINGS = {
 }
 
 
-def student(dataset: str, method: str, teacher: Any, c: Contest) -> Any:
+def student(dataset: str, method: str, teacher: Any, trial: Trial) -> Any:
     settings = SETTINGS[dataset]
+    X = trial.X_train
     if method == "cart_published":
-        return cart(c.X_train, teacher.predict(c.X_train), int(settings["max_leaves"]))
-    return eclaire(teacher, c.X_train, min_leaf_share=settings["min_leaf_share"], max_rules=10**6)
+        return cart(X, teacher.predict(X), int(settings["max_leaves"]))
+    return eclaire(teacher, X, min_leaf_share=settings["min_leaf_share"], max_rules=10**6)
