@@ -39,7 +39,8 @@ class Scratch:
     """A copy of the project whose book has one tiny chapter, so that a build takes seconds."""
 
     def __init__(self, root):
-        self.root, self.site = root, root / "book" / "_build" / "html"
+        self.root = root
+        self.site = root / "book" / "_build" / "html"
         unwanted = shutil.ignore_patterns("_build", "results", "[0-9][0-9]_*.py")
         for folder in ("xai_lib", "xai_book", "book", "data", "notebooks"):
             shutil.copytree(SOURCES / folder, root / folder, ignore=unwanted)
@@ -47,8 +48,12 @@ class Scratch:
             (root / name).parent.mkdir(exist_ok=True)
             (root / name).write_text(text, encoding="utf-8")
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-        own = {"PYTHONPATH": str(root), "PATH": path, "JUPYTER_RUNTIME_DIR": str(root / "runtime")}
-        self.options = {"cwd": root, "env": os.environ | own, "encoding": "utf-8"}
+        variables = {
+            "PYTHONPATH": str(root),
+            "PATH": path,
+            "JUPYTER_RUNTIME_DIR": str(root / "runtime"),
+        }
+        self.options = {"cwd": root, "env": os.environ | variables, "encoding": "utf-8"}
 
     def run(self, *command, fails=False):
         done = subprocess.run(command, capture_output=True, **self.options)

@@ -17,19 +17,23 @@ from xai_book.cli import main
 def address_of(process):
     """The first loopback address that a server prints. The server is stopped afterwards."""
     try:
-        found = (re.search(r"http://127\.0\.0\.1:\d+/\S*", line) for line in process.stdout)
-        yield next(filter(None, found))[0]
+        matches = (re.search(r"http://127\.0\.0\.1:\d+/\S*", line) for line in process.stdout)
+        yield next(filter(None, matches))[0]
     finally:
         os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
         process.wait()
 
 
 def test_the_life_of_a_site(scratch):
-    page, claims = scratch.site / "chapters" / "04_tiny.html", scratch.site / "claims.csv"
+    page = scratch.site / "chapters" / "04_tiny.html"
+    claims = scratch.site / "claims.csv"
     scratch.book("build")
     assert "The seed is 0" in page.read_text("utf-8") and "Colab" not in page.read_text("utf-8")
     assert ",2,2,exact,reproduced," in claims.read_text("utf-8")
     assert "Running" not in scratch.book("build")
+    scratch.edit("xai_book/web/slides.html", "The book", "The whole book")
+    assert "Running" not in scratch.book("build")
+    assert "The whole book" in (scratch.site / "slides" / "part-1.html").read_text("utf-8")
     with address_of(scratch.start("serve", "--port", "0")) as address:
         assert b"tiny-sum" in build_opener(ProxyHandler({})).open(f"{address}claims.csv").read()
 
@@ -44,8 +48,8 @@ def test_the_life_of_a_site(scratch):
     scratch.edit("notebooks/04_tiny.py", "seed < 5", "seed < 0")
     assert "no longer holds" in scratch.book("build", fails=True)
     scratch.edit("notebooks/04_tiny.py", "seed < 0", "1 / seed")
-    said = scratch.book("build", fails=True)
-    assert "04_tiny failed in cell 3" in said and "ZeroDivisionError" in said
+    printed = scratch.book("build", fails=True)
+    assert "04_tiny failed in cell 3" in printed and "ZeroDivisionError" in printed
     scratch.edit("notebooks/04_tiny.py", "1 / seed", "True")
     scratch.edit("book/index.md", "# Tiny", "# Tiny\n\n[A link](nowhere.md)")
     assert "nowhere" in scratch.book("build", fails=True)

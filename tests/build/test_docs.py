@@ -35,8 +35,8 @@ LEAVES_BEHIND = {
 
 
 def samples(page):
-    found = SAMPLE.findall(page.read_text("utf-8"))
-    return [(name, kind, code) for name, kind, code in found if name or kind in ("bash", "python")]
+    blocks = SAMPLE.findall(page.read_text("utf-8"))
+    return [(name, kind, code) for name, kind, code in blocks if name or kind in ("bash", "python")]
 
 
 def lend_our_environment(scratch):
@@ -82,14 +82,16 @@ def test_the_samples_run(page, scratch):
             with (scratch.root / name).open("a", encoding="utf-8") as file:
                 file.write(code)
         else:
-            scratch.run(sys.executable, "-c", so_far := so_far + code)
+            so_far += code
+            scratch.run(sys.executable, "-c", so_far)
     assert [p for p in LEAVES_BEHIND[page.name] if not list(scratch.root.glob(p))] == []
 
 
 def test_the_readmes_figures_are_the_recorded_ones(tmp_path, monkeypatch):
     monkeypatch.setattr(recorded, "own_sweep", lambda: tmp_path)
     cells = recorded.bench_results().query("teacher == 'MLP'")
-    means, text = cells.groupby("method")["fidelity"].mean(), PAGES[0].read_text("utf-8")
+    means = cells.groupby("method")["fidelity"].mean()
+    text = PAGES[0].read_text("utf-8")
     best = means[list(bench.RIVALS)].drop([*bench.NEED_LAYERS, "cart_queries"]).idxmax()
     shown = ["explain_rows", best, "cart", "explain_pairs", "explain_card", "explain_bounds"]
     expected = [f"{share:.1%}" for share in [*means[shown], cells["majority"].mean()]]

@@ -16,7 +16,8 @@ SITE = build_folder() / "html"
 def firefox():
     from selenium import webdriver
 
-    if not (driver := shutil.which("geckodriver")):
+    driver = shutil.which("geckodriver")
+    if not driver:
         pytest.fail("This test needs Firefox and geckodriver on the path. conda-forge has both.")
     options = webdriver.FirefoxOptions()
     options.add_argument("-headless")
@@ -40,7 +41,7 @@ def press(browser, within, words):
 
 
 def shown(browser, selector):
-    return [own for own in browser.find_elements("css selector", selector) if own.is_displayed()]
+    return [part for part in browser.find_elements("css selector", selector) if part.is_displayed()]
 
 
 def test_a_tree_folds_and_stays_legible(firefox):

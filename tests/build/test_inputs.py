@@ -3,7 +3,7 @@
 import sys
 
 import xai_lib as xai
-from xai_lib.studies import teacher_cache as shared
+from xai_lib.studies import teacher_cache
 from xai_lib.studies.transfer import Experiment
 
 READS_MORE = """from xai_lib.locations import files_in, own_sweep
@@ -13,7 +13,7 @@ files_in(own_sweep())"""
 STALE_AFTER_EACH_CHANGE = """
 import sys
 from pathlib import Path
-from xai_lib.publish import execute, site
+from xai_book.build import execute, site
 
 execute.run_stale(site.plan({}))
 for path in map(Path, sys.argv[1:]):
@@ -26,9 +26,10 @@ for path in map(Path, sys.argv[1:]):
 (job,) = site.plan({})
 assert job.is_fresh()
 for package in ("pandas", "shap"):
-    job.surroundings[package], was = "0", job.surroundings[package]
+    version = job.surroundings[package]
+    job.surroundings[package] = "0"
     print("fresh" if job.is_fresh() else "stale", package)
-    job.surroundings[package] = was
+    job.surroundings[package] = version
 """
 
 
@@ -39,10 +40,11 @@ def test_only_what_a_chapter_used_makes_it_stale(scratch):
     (scratch.root / "sweep").mkdir()
     used = ["notebooks/04_tiny.py", "xai_lib/studies/claims.py", "xai_lib/show/web/parts.html"]
     used += ["data/claims/tiny.csv", "sweep/new.json"]
-    unused = ["xai_lib/synthesis/bee.py", "xai_lib/trees/new.py", "xai_lib/show/web/report.js"]
-    unused += ["data/README.md", "book/index.md"]
-    said = scratch.run(sys.executable, "-c", STALE_AFTER_EACH_CHANGE, *used, *unused).splitlines()
-    assert [line[6:] for line in said if line.startswith("stale")] == [*used, "pandas"]
+    used += ["xai_book/build/execute.py", "xai_book/build/inputs.py"]
+    unused = ["xai_lib/papers/kt_bee.py", "xai_lib/trees/new.py", "xai_lib/show/web/report.js"]
+    unused += ["data/README.md", "book/index.md", "xai_book/web/slides.css"]
+    lines = scratch.run(sys.executable, "-c", STALE_AFTER_EACH_CHANGE, *used, *unused).splitlines()
+    assert [line[6:] for line in lines if line.startswith("stale")] == [*used, "pandas"]
 
 
 def test_a_teacher_is_trained_once_for_each_seed(tmp_path, monkeypatch):
@@ -52,8 +54,8 @@ def test_a_teacher_is_trained_once_for_each_seed(tmp_path, monkeypatch):
         trained.append(seed)
         return f"teacher {len(trained)}", []
 
-    monkeypatch.setattr(shared, "build_folder", lambda: tmp_path)
+    monkeypatch.setattr(teacher_cache, "build_folder", lambda: tmp_path)
     monkeypatch.setattr(sys.modules[Experiment.__module__], "train_living_mlp", train)
     magic = xai.load_paper_set("magic")
-    teachers = [shared.shared_experiment(magic, False, seed).teacher for seed in (0, 1, 0)]
+    teachers = [teacher_cache.shared_experiment(magic, False, seed).teacher for seed in (0, 1, 0)]
     assert teachers == ["teacher 1", "teacher 2", "teacher 1"] and trained == [0, 1]

@@ -15,9 +15,9 @@ from playwright.sync_api import expect
 from tests.conftest import faults_on_paper, illegible, serious_faults, serving, skip_or_fail
 from xai_book.build import site as publishing
 from xai_book.build.chapters import all_chapters, find_chapter
+from xai_book.build.course import weeks
 from xai_book.build.printing import one_page, print_book
-from xai_book.classroom.course import weeks
-from xai_book.classroom.slides import parts
+from xai_book.build.slides import parts
 from xai_lib.locations import SOURCES, build_folder
 from xai_lib.studies.claims import COLUMNS, VERDICTS, read_claims
 
@@ -250,7 +250,7 @@ def test_slides_turn_and_nothing_is_clipped(deck, site, page):
     spills = "s => s.scrollHeight > s.clientHeight || s.scrollWidth > s.clientWidth"
     assert page.evaluate(f"[...document.querySelectorAll('section')].findIndex({spills})") == -1
     assert not re.search(r"\]\(|\$|\*\*|\{cite|next chapter", page.inner_text("main"))
-    page.evaluate("document.querySelectorAll('details').forEach(own => own.open = true)")
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert illegible(page.locator("main"), 16) == []
     for slider in page.locator("xai-slider input").all():
         for step in range(int(slider.get_attribute("max")) + 1):
@@ -268,7 +268,7 @@ def test_slides_turn_and_nothing_is_clipped(deck, site, page):
 def test_a_weeks_deck_has_equations_worked_steps_and_notes(site, page):
     for place, week in weeks().items():
         soup = BeautifulSoup((SITE / place).read_bytes(), "html.parser")
-        headings = [own.text for own in soup.select("h2")]
+        headings = [heading.text for heading in soup.select("h2")]
         assert headings.count("A step by hand") == len(week["chapter"]), place
         assert len(soup.select("div.math")) >= len(week["chapter"]), place
     page.set_viewport_size({"width": 1280, "height": 720})

@@ -69,7 +69,7 @@ def test_edits_outlast_any_runs_and_any_saving_while_the_rest_follows(seed, out)
     edits = {student: {} for student in students}
     for _ in range(4):
         automatic = {student: rng.integers(0, 5, 2).tolist() for student in students}
-        said = write_marks([work(name, *marks) for name, marks in automatic.items()], out)
+        remarks = write_marks([work(name, *marks) for name, marks in automatic.items()], out)
         rows = rows_of(out, separator)
         assert len(rows) == len(students)
         separator = rng.choice(list(",;\t"))
@@ -84,7 +84,7 @@ def test_edits_outlast_any_runs_and_any_saving_while_the_rest_follows(seed, out)
             assert row["out of"] == ("10" if expected[WRITTEN] else "8")
             for column in edits[student].keys() - {"seen"}:
                 start = f"{student}: kept {expected[column]!r} under {column}"
-                assert any(line.startswith(start) for line in said)
+                assert any(line.startswith(start) for line in remarks)
 
             column = rng.choice([*marks, "notes", "seen"])
             typed = f"{rng.integers(4)}{rng.choice(['.', ','])}5"
@@ -135,8 +135,8 @@ def test_late_work_can_be_marked_by_itself(has_record, out):
     printout = replace(work("s1"), file="s1.ipynb.pdf")
     for first_work in (work("s1"), printout, work("s1", 3, 3)):
         write_marks([first_work, work("s2", 4, 4), work("s3")], out)
-        found = [(row["total"], row["notes"]) for row in rows_of(out)]
-        assert found == [("7", ""), ("8", ""), ("1", "Oral")]
+        totals_and_notes = [(row["total"], row["notes"]) for row in rows_of(out)]
+        assert totals_and_notes == [("7", ""), ("8", ""), ("1", "Oral")]
 
 
 def test_a_page_follows_the_lecturers_marks_until_it_is_written_in(out):
@@ -184,8 +184,8 @@ def test_the_marks_of_another_assignment_are_not_written_over(out):
 def test_a_saved_table_without_a_record_keeps_whatever_differs(out):
     shutil.copytree(SAVED / "marks-unrecorded", out.parent, dirs_exist_ok=True)
     edit(out, q1="1")
-    said = write_marks([work("s1", 3, 5, 5, 2, 2, key=read_key(SAVED / "key-1.ipynb"))], out)
-    assert cells(out, "q1", "total") == ["1", "15"] and "no record" in said[1]
+    remarks = write_marks([work("s1", 3, 5, 5, 2, 2, key=read_key(SAVED / "key-1.ipynb"))], out)
+    assert cells(out, "q1", "total") == ["1", "15"] and "no record" in remarks[1]
 
 
 def test_a_saved_record_of_version_1_tells_an_edit_from_an_old_mark(out):

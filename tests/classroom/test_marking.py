@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_notebook
 
-from xai_book.build.chapters import tags
+from xai_book.build.chapters import Chapter, tags
 from xai_book.classroom import assignments, marking
 from xai_book.classroom.handed_in import Submission
 from xai_book.classroom.marks_table import as_text
@@ -71,8 +71,9 @@ KINDS = {
 
 def key_in_this_process(student, seed):
     """The tree's key, without the seconds that a kernel takes to start."""
-    template = assignments.Chapter(SOURCES / "notebooks" / assignments.SHEETS["tree"])
-    notebook, shown = template.notebook({"student": student, "seed": seed}), []
+    template = Chapter(SOURCES / "notebooks" / assignments.SHEETS["tree"])
+    notebook = template.notebook({"student": student, "seed": seed})
+    shown = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             "xai_lib.publish.keys.display", lambda _, metadata, raw: shown.append(metadata)
@@ -84,12 +85,16 @@ def key_in_this_process(student, seed):
 
 @pytest.mark.slow
 def test_sixty_submissions_are_marked_in_one_command(tmp_path):
-    keys, handed_in, deserved = tmp_path / "keys", tmp_path / "in", {}
-    keys.mkdir(), handed_in.mkdir()
+    keys = tmp_path / "keys"
+    handed_in = tmp_path / "in"
+    keys.mkdir()
+    handed_in.mkdir()
+    deserved = {}
     for number, kind in zip(range(60), cycle(KINDS), strict=False):
         student = f"{kind} {number}" if number else HOSTILE
         seed = assignments.seed_for(student, "term")
-        name, key = f"s{number}-{seed:08x}.ipynb", key_in_this_process(student, seed)
+        name = f"s{number}-{seed:08x}.ipynb"
+        key = key_in_this_process(student, seed)
         nbformat.write(key, keys / name)
         make, deserved[as_text(student)] = KINDS[kind]
         text = nbformat.writes(make(key))
@@ -121,7 +126,7 @@ def test_sixty_submissions_are_marked_in_one_command(tmp_path):
 @pytest.mark.parametrize("sheet", assignments.SHEETS)
 def test_on_each_sheet_the_solved_work_earns_every_mark_and_the_blank_none(sheet, tmp_path):
     assignments.make_assignments(["s1"], "term", tmp_path / "out", 1, sheet)
-    (key,), (blank,) = ((tmp_path / "out" / own).iterdir() for own in ("keys", "students"))
+    (key,), (blank,) = ((tmp_path / "out" / folder).iterdir() for folder in ("keys", "students"))
     nbformat.write(solved(nbformat.read(key, 4)), tmp_path / "solved.ipynb")
     full, none = (
         marking.mark("s1", assignments.read_key(key), submission(path), 120)
@@ -140,7 +145,7 @@ def test_a_function_earns_part_marks_and_one_that_hangs_costs_only_its_own(tmp_p
     def half(x):
         return x / 2
 
-    questions = [function(4, own, [[0], [2], [3], [4]], "") for own in (half, double)]
+    questions = [function(4, solution, [[0], [2], [3], [4]], "") for solution in (half, double)]
     key = Key("s1", 1, [*questions, value(1, "answer", 42, ""), written(3)])
     code = "def half(x):\n    while True: pass\ndef double(x):\n    return x * x\nanswer = 42"
     nbformat.write(new_notebook(cells=[new_code_cell(code)]), tmp_path / "s1.ipynb")

@@ -10,11 +10,11 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from xai_book.build.chapters import all_chapters, tags, with_values
-from xai_book.build.execute import _ThisPython
+from xai_book.build.execute import ThisPython
 from xai_book.classroom.lab import students_copy
 from xai_lib.publish.exercises import unsealed
 
-each_chapter = pytest.mark.parametrize("chapter", all_chapters(), ids=lambda own: own.name)
+each_chapter = pytest.mark.parametrize("chapter", all_chapters(), ids=lambda chapter: chapter.name)
 SLIPS = tomllib.loads((Path(__file__).parent / "slips.toml").read_text("utf-8"))
 # Smaller experiments, for any chapter that has these parameters.
 QUICK = {
@@ -68,7 +68,7 @@ def test_only_the_solved_notebook_passes_its_checks(chapter, tmp_path):
         notebook.cells.append(new_code_cell(f"{forget}\n{blank}"))
     folder = {"metadata": {"path": tmp_path}}
     NotebookClient(
-        notebook, allow_errors=True, kernel_manager_class=_ThisPython, resources=folder
+        notebook, allow_errors=True, kernel_manager_class=ThisPython, resources=folder
     ).execute()
 
     for before, cell in zip(notebook.cells, notebook.cells[1:], strict=False):

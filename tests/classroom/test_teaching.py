@@ -6,17 +6,14 @@ from fnmatch import fnmatch
 from itertools import pairwise
 
 import nbformat
-import numpy as np
 import pytest
 
 from xai_book.build.chapters import LEVELS, TASKS, all_chapters, exercise_label, find_chapter, tags
+from xai_book.build.course import weeks
 from xai_book.build.launch import for_colab
+from xai_book.build.slides import parts
 from xai_book.classroom import assignments
-from xai_book.classroom.course import weeks
-from xai_book.classroom.slides import parts
 from xai_lib.locations import SOURCES
-from xai_lib.publish import exercises
-from xai_lib.publish.answers import call_in_words
 
 CHAPTERS = all_chapters()
 
@@ -45,8 +42,8 @@ def test_every_exercise_has_a_label_and_a_solution_and_every_part_has_each_kind(
     total = sum(kinds.values(), Counter())
     assert total.total() >= 100 and total >= Counter(build=40, prove=15, criticise=10)
     for title, patterns in parts().values():
-        own = [name for name in kinds if any(fnmatch(f"chapters/{name}", p) for p in patterns)]
-        assert {kind for name in own for kind in kinds[name]} >= set(TASKS[2:]), title
+        names = [name for name in kinds if any(fnmatch(f"chapters/{name}", p) for p in patterns)]
+        assert {kind for name in names for kind in kinds[name]} >= set(TASKS[2:]), title
 
 
 def test_the_course_has_every_chapter_once_and_sets_exercises_that_exist():
@@ -88,40 +85,6 @@ def test_every_reference_is_cited_in_a_chapter():
     cited = ",".join(re.findall(r"\{cite(?::t)?\}+`([\w,]+)`", text)).split(",")
     listed = re.findall(r"@\w+\{(\w+),", (SOURCES / "book" / "references.bib").read_text("utf-8"))
     assert sorted(listed) == sorted(set(cited))
-
-
-@pytest.mark.parametrize(
-    ("answer", "expected", "advice"),
-    [
-        (..., 2, "Replace the"),
-        (3, 2, "too high"),
-        ([1], [1, 2], "2 numbers"),
-        ({"a", "b"}, {"a"}, "b should not"),
-    ],
-)
-def test_a_check_says_what_is_wrong(answer, expected, advice):
-    with pytest.raises(exercises.NotYet, match=advice):
-        exercises.check(answer, expected, "")
-
-
-@pytest.mark.parametrize(
-    ("function", "advice"),
-    [
-        (lambda values: ..., "Replace the"),
-        (lambda values: sum(values) / len(values), r"\(\[\]\) led to ZeroDivisionError.*No values"),
-        (lambda values: values[0], r"\(\[1, 3\]\) gave 1\. Add them"),
-        (lambda values: float("nan"), "gave nan"),
-    ],
-)
-def test_a_functions_check_shows_the_input_and_a_hint(function, advice):
-    both = exercises.case([1, 3], gives=2, hint="Add them.")
-    with pytest.raises(exercises.NotYet, match=advice):
-        exercises.check_function(function, both, exercises.case([], gives=0, hint="No values."))
-
-
-def test_an_input_is_shown_as_it_was_typed_and_a_large_one_by_its_shape():
-    shown = call_in_words("f", [("a", {0: np.float64(1.5)}), np.zeros((50, 2)), np.ones(2), max])
-    assert shown == "f(('a', {0: 1.5}), <50 × 2 values>, [1.0, 1.0], max)"
 
 
 def test_assignments_differ_repeat_and_keep_their_secrets(tmp_path):

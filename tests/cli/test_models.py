@@ -81,7 +81,8 @@ def test_explain_hands_on_and_compare_reads_two_models(table, capsys, tmp_path):
 
 def test_tree_prints_and_saves(capsys, tmp_path, loans):
     main(["tree", "loans.csv", "--target", "ANSWER", "--out", "t.json", "--out", "t.svg"])
-    printed, tree = capsys.readouterr().out, xai.Tree.from_json((tmp_path / "t.json").read_bytes())
+    printed = capsys.readouterr().out
+    tree = xai.Tree.from_json((tmp_path / "t.json").read_bytes())
     assert str(tree) in printed and "NA" in printed
     assert (tmp_path / "t.svg").read_text("utf-8") == tree.to_svg()
     assert np.mean(tree.predict(loans[0]) == loans[1]) > 0.85
@@ -130,7 +131,7 @@ def test_skops_refuses_a_function_until_it_is_trusted():
 
 @pytest.mark.parametrize(
     "wrapped",
-    [lambda own: own, make_pipeline, lambda own: GridSearchCV(make_pipeline(own), {}, cv=2)],
+    [lambda last: last, make_pipeline, lambda last: GridSearchCV(make_pipeline(last), {}, cv=2)],
     ids=["alone", "pipeline", "search"],
 )
 @pytest.mark.parametrize(("source", "rows"), [("loans.csv", "real"), ("card.json", "synthetic")])
@@ -165,7 +166,8 @@ def test_every_flag_reaches_explain(loans, capsys, tmp_path):
     options |= {"sample_weight": "weight", "features": ["age", "income"], "min_leaf_share": 0.2}
     with warnings.catch_warnings(action="ignore"):
         main(["explain", "models.py:risk", "weighed.csv", *flags.split(), *QUICK])
-        rows, risk = xai.read_table("weighed.csv"), xai.load_model("models.py:risk")
+        rows = xai.read_table("weighed.csv")
+        risk = xai.load_model("models.py:risk")
         result = xai.explain(risk, rows, 16, 3, max_queries=4000, **options)
     assert capsys.readouterr().out.startswith(f"{result.fidelity}\n")
     assert result.fidelity.recall == 1 > result.fidelity.precision  # a fifth is more than are old
@@ -240,7 +242,7 @@ def test_tree_leaves_out_a_ticket_and_shows_what_it_would_cost(rng, capsys):
     def scores(*flags):
         main(["tree", "t.csv", "--no-header", "--target", "x2", "--learner", "id3", *flags])
         printed = capsys.readouterr()
-        return printed, [float(own) for own in re.findall(r": ([\d.]+)%\.", printed.out)]
+        return printed, [float(share) for share in re.findall(r": ([\d.]+)%\.", printed.out)]
 
     printed, (training, crossed, usual) = scores()
     assert "leaves out 'x0'" in printed.err and "No leaf gives the class unknown" in printed.out

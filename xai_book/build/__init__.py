@@ -1,1 +1,1 @@
-"""From chapters to the site and the PDF."""
+"""From chapters to the site, its slides and the PDF."""

@@ -67,10 +67,10 @@ class Chapter:
             if name not in self.defaults:
                 raise ValueError(f"{self.name} has no parameter {name!r}. It has: {valid}.")
             try:
-                values[name] = _like(self.defaults[name], text)
+                values[name] = _read_like(self.defaults[name], text)
             except ValueError:
                 raise ValueError(
-                    f"{name} must be {_kind(self.defaults[name])}, not {text!r}. "
+                    f"{name} must be {_kind_in_words(self.defaults[name])}, not {text!r}. "
                     f"{self.name} has: {valid}."
                 ) from None
         return values
@@ -88,23 +88,31 @@ def all_chapters() -> list[Chapter]:
 
 def find_chapter(wanted: str) -> Chapter:
     """A chapter by its number, its file, or any part of its name that no other has."""
-    chapters, key = all_chapters(), Path(wanted).stem.lower().replace("-", "_").replace(" ", "_")
-    found = [c for c in chapters if (c.number == int(key) if key.isdecimal() else key in c.name)]
-    if len(found) != 1:
-        names = "".join(f"\n  {chapter.name}" for chapter in found or chapters)
-        raise ValueError(f"{wanted!r} names {len(found) or 'no'} chapters. Choose from:{names}")
-    return found[0]
+    chapters = all_chapters()
+    key = Path(wanted).stem.lower().replace("-", "_").replace(" ", "_")
+    if key.isdecimal():
+        matching = [chapter for chapter in chapters if chapter.number == int(key)]
+    else:
+        matching = [chapter for chapter in chapters if key in chapter.name]
+    if len(matching) != 1:
+        names = "".join(f"\n  {chapter.name}" for chapter in matching or chapters)
+        raise ValueError(f"{wanted!r} names {len(matching) or 'no'} chapters. Choose from:{names}")
+    return matching[0]
 
 
-def share_out(typed: Mapping[str, str], chapters: list[Chapter]) -> dict[Chapter, dict[str, Any]]:
+def parameters_by_chapter(
+    typed: Mapping[str, str], chapters: list[Chapter]
+) -> dict[Chapter, dict[str, Any]]:
     """Give each parameter to every chapter that has one of that name."""
-    known = sorted({name for chapter in chapters for name in chapter.defaults})
-    if unknown := [name for name in typed if name not in known]:
-        raise ValueError(f"No chapter has the parameter {unknown[0]!r}. Valid: {', '.join(known)}.")
-    return {
-        chapter: chapter.read_parameters({n: t for n, t in typed.items() if n in chapter.defaults})
-        for chapter in chapters
-    }
+    valid = sorted({name for chapter in chapters for name in chapter.defaults})
+    for name in typed:
+        if name not in valid:
+            raise ValueError(f"No chapter has the parameter {name!r}. Valid: {', '.join(valid)}.")
+    parameters = {}
+    for chapter in chapters:
+        relevant = {name: text for name, text in typed.items() if name in chapter.defaults}
+        parameters[chapter] = chapter.read_parameters(relevant)
+    return parameters
 
 
 def tags(cell: NotebookNode) -> list[str]:
@@ -113,13 +121,16 @@ def tags(cell: NotebookNode) -> list[str]:
 
 def exercise_label(cell: NotebookNode) -> str:
     """Such as "build, medium, 15 minutes", from the tags "build", "medium" and "15min"."""
-    minutes = [f"{tag[:-3]} minutes" for tag in tags(cell) if re.fullmatch(r"\d+min", tag)]
-    return ", ".join([*(tag for tag in (*TASKS, *LEVELS) if tag in tags(cell)), *minutes])
+    task_and_level = [tag for tag in (*TASKS, *LEVELS) if tag in tags(cell)]
+    durations = [tag for tag in tags(cell) if re.fullmatch(r"\d+min", tag)]
+    minutes = [f"{tag.removesuffix('min')} minutes" for tag in durations]
+    return ", ".join([*task_and_level, *minutes])
 
 
 def exercise_title(chapter: Chapter, number: int, cell: NotebookNode) -> str:
+    title = f"Exercise {chapter.number}.{number}"
     label = exercise_label(cell)
-    return f"Exercise {chapter.number}.{number}" + f" ({label})" * bool(label)
+    return f"{title} ({label})" if label else title
 
 
 def values_in(source: str) -> dict[str, Any]:
@@ -129,12 +140,16 @@ def values_in(source: str) -> dict[str, Any]:
 
 def with_values(source: str, values: Mapping[str, Any]) -> str:
     """A parameters cell with some values replaced, and its comments kept."""
+    if not values:
+        return source
     lines = source.encode().splitlines(keepends=True)  # the parser counts bytes
-    for name, old in reversed(list(_assignments(source)) if values else []):
+    for name, old in reversed(list(_assignments(source))):
         if name in values:
-            first, last = old.lineno - 1, (old.end_lineno or old.lineno) - 1
-            new = lines[first][: old.col_offset] + repr(values[name]).encode()
-            lines[first : last + 1] = [new + lines[last][old.end_col_offset :]]
+            first = old.lineno - 1
+            last = (old.end_lineno or old.lineno) - 1
+            before = lines[first][: old.col_offset]
+            after = lines[last][old.end_col_offset :]
+            lines[first : last + 1] = [before + repr(values[name]).encode() + after]
     return b"".join(lines).decode()
 
 
@@ -147,9 +162,9 @@ def _assignments(source: str) -> Iterable[tuple[str, ast.expr]]:
                 raise ValueError(ast.unparse(statement))
 
 
-def _like(default: Any, text: str) -> Any:
+def _read_like(default: Any, text: str) -> Any:
     if isinstance(default, list):
-        return [_like(default[0], part.strip(" '\"")) for part in text.strip("[] ").split(",")]
+        return [_read_like(default[0], part.strip(" '\"")) for part in text.strip("[] ").split(",")]
     if isinstance(default, bool):
         return bool(["false", "true"].index(text.lower()))
     value = type(default)(text)
@@ -158,7 +173,7 @@ def _like(default: Any, text: str) -> Any:
     return value
 
 
-def _kind(default: Any) -> str:
+def _kind_in_words(default: Any) -> str:
     if isinstance(default, list):
-        return f"a list with commas, each {_kind(default[0])}"
+        return f"a list with commas, each {_kind_in_words(default[0])}"
     return _KINDS[type(default)]

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -51,11 +51,12 @@ class Job:
 
     @cached_property
     def changed(self) -> dict[str, Any]:
-        return {n: v for n, v in self.parameters.items() if v != self.chapter.defaults[n]}
+        defaults = self.chapter.defaults
+        return {name: value for name, value in self.parameters.items() if value != defaults[name]}
 
     @cached_property
     def path(self) -> Path:
-        named_files = [Path(v) for v in self.changed.values() if isinstance(v, str)]
+        named_files = [Path(value) for value in self.changed.values() if isinstance(value, str)]
         extra = sys.version + repr(sorted(self.changed.items()))
         key = digest([self.chapter.path, *named_files], extra)
         return build_folder() / "executed" / f"{self.chapter.name}-{key[:12]}.ipynb"
@@ -73,6 +74,9 @@ class Job:
 
     def result(self) -> NotebookNode:
         return nbformat.read(self.path, as_version=4)
+
+
+Results = Sequence[tuple[Job, NotebookNode]]
 
 
 def digest(files: Iterable[Path], extra: str = "") -> str:
@@ -102,11 +106,8 @@ def run(job: Job) -> None:
     notebook = execute(job.chapter, notebook, job.changed)
     used = notebook.cells.pop().outputs[-1].metadata["used"]
     # Other parameters or other results may rightly overturn a finding. The page then says so.
-    if not job.changed and not any(map(inputs.is_own_cell, used)):
-        for cell, record in records(notebook, "finding"):
-            if not record["holds"]:
-                problem = f"This finding no longer holds: {record['text']}"
-                raise _failure(job.chapter, notebook.cells.index(cell), cell.source, problem)
+    if not job.changed and not any(map(inputs.is_readers_result, used)):
+        _require_findings(job.chapter, notebook)
     job.inputs_path.unlink(missing_ok=True)  # a crash must not pair old inputs with a new result
     write_whole(job.path, nbformat.writes(notebook))
     write_whole(job.inputs_path, json.dumps({name: job.surroundings.get(name) for name in used}))
@@ -115,7 +116,7 @@ def run(job: Job) -> None:
 def execute(chapter: Chapter, notebook: NotebookNode, values: Mapping[str, Any]) -> NotebookNode:
     try:
         done = papermill.execute_notebook(
-            notebook, None, dict(values), progress_bar=False, kernel_manager_class=_ThisPython
+            notebook, None, dict(values), progress_bar=False, kernel_manager_class=ThisPython
         )
     except papermill.PapermillExecutionError as error:
         index = error.cell_index - bool(values)  # papermill has added a cell
@@ -129,8 +130,14 @@ def records(notebook: NotebookNode, kind: str) -> Iterator[tuple[NotebookNode, A
     """What the helpers in `page` have noted beside their outputs, with the cell of each."""
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            if kind in (noted := output.get("metadata", {}).get("xai", {})):
+            noted = noted_with(output)
+            if kind in noted:
                 yield cell, noted[kind]
+
+
+def noted_with(output: NotebookNode) -> dict[str, Any]:
+    """What `page.emit` has noted beside one output, by kind."""
+    return output.get("metadata", {}).get("xai", {})
 
 
 def forget_all_but(jobs: Iterable[Job]) -> None:
@@ -139,15 +146,22 @@ def forget_all_but(jobs: Iterable[Job]) -> None:
         path.unlink()
 
 
-class _ThisPython(KernelManager):
+class ThisPython(KernelManager):
     """Whatever kernels the reader has installed, chapters run in this environment."""
 
     def start_kernel(self, **options: Any) -> None:
         self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
         self.transport_encryption = "auto" if zmq.has("curve") else "disabled"
-        first = [f"--IPKernelApp.exec_lines={line}" for line in FIRST_LINES]
-        options["extra_arguments"] = [*options.get("extra_arguments", []), *first]
+        first_lines = [f"--IPKernelApp.exec_lines={line}" for line in FIRST_LINES]
+        options["extra_arguments"] = [*options.get("extra_arguments", []), *first_lines]
         super().start_kernel(**options | {"env": os.environ | ONE_THREAD})
+
+
+def _require_findings(chapter: Chapter, notebook: NotebookNode) -> None:
+    for cell, finding in records(notebook, "finding"):
+        if not finding["holds"]:
+            problem = f"This finding no longer holds: {finding['text']}"
+            raise _failure(chapter, notebook.cells.index(cell), cell.source, problem)
 
 
 def _tidied(done: NotebookNode, rewritten: NotebookNode) -> NotebookNode:
@@ -157,7 +171,7 @@ def _tidied(done: NotebookNode, rewritten: NotebookNode) -> NotebookNode:
     for cell in done.cells:
         cell.metadata = {"tags": tags(cell)}
         if "parameters" in tags(cell):
-            cell.source = next(c.source for c in rewritten.cells if "parameters" in tags(c))
+            cell.source = next(new.source for new in rewritten.cells if "parameters" in tags(new))
         if "outputs" in cell:
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     return done

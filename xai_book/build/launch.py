@@ -15,7 +15,7 @@ COLAB_BRANCH = "colab"  # Colab opens only what is committed, so the workflow pu
 NEEDED_FOR = {
     "jax optax": r"import jax|kt_gan\(",
     "shap": r"import shap|shap_importance|permutation_shap",
-    "filelock": r"studies\.shared",
+    "filelock": r"teacher_cache",
 }
 
 
@@ -26,12 +26,12 @@ def repository() -> str:
 
 
 def owner_and_name(address: str) -> str:
-    found = re.fullmatch(r"https://github\.com/([\w-]+/[\w.-]+?)(\.git)?/?", address.strip())
-    if address and not found:
+    match = re.fullmatch(r"https://github\.com/([\w-]+/[\w.-]+?)(\.git)?/?", address.strip())
+    if address and not match:
         raise ValueError(
             f"The repository's url should be like https://github.com/OWNER/NAME, not {address!r}."
         )
-    return found[1] if found else ""
+    return match[1] if match else ""
 
 
 def for_colab(chapter: Chapter, repository: str) -> str:

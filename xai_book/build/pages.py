@@ -12,8 +12,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
 from xai_book.build.chapters import Chapter, exercise_title, tags
-from xai_book.build.execute import records
+from xai_book.build.execute import noted_with, records
 from xai_book.build.launch import COLAB_BRANCH
+from xai_book.markup import site_part
 from xai_lib.show.inline import assets, framed
 from xai_lib.show.markup import part
 
@@ -34,10 +35,12 @@ def as_page(
         cell.source = _without_closing_prose(cell.source)
         if not cell.source:
             cell.source = "pass"  # MyST-NB drops an empty cell, and its outputs with it
-            cell.metadata.tags = [*(t for t in tags(cell) if t != "hide-input"), "remove-input"]
+            other_tags = [tag for tag in tags(cell) if tag != "hide-input"]
+            cell.metadata.tags = [*other_tags, "remove-input"]
     page.cells = list(_frame(chapter, page.cells, repository))
-    if quizzes := [noted for _, noted in records(executed, "quiz")]:
-        page.cells.append(new_markdown_cell(str(part("answers", quizzes))))
+    quizzes = [quiz for _, quiz in records(executed, "quiz")]
+    if quizzes:
+        page.cells.append(new_markdown_cell(str(site_part("answers", quizzes))))
     for number, cell in enumerate(page.cells):
         cell.id = f"cell-{number}"
     return page
@@ -60,7 +63,7 @@ def anchor_of(headline: str) -> str:
 
 def _dress_outputs(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
     for output in outputs:
-        noted = output.get("metadata", {}).get("xai", {})
+        noted = noted_with(output)
         if "figure" in noted:
             yield new_output("display_data", {"text/html": figure_html(output)})
         elif "text/html" in output.get("data", {}):
@@ -104,7 +107,7 @@ def _frame(chapter: Chapter, cells: list[NotebookNode], repository: str) -> Iter
     n_exercises = 0
     for role, group in groupby(cells, key=_role):
         if role == "parameters":
-            yield new_markdown_cell(str(part("made_with", chapter, repository, COLAB_BRANCH)))
+            yield new_markdown_cell(str(site_part("made_with", chapter, repository, COLAB_BRANCH)))
             yield from group
         elif role == "solution":
             yield new_markdown_cell('<details class="fold solution"><summary>Solution</summary>')

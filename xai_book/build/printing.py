@@ -11,8 +11,8 @@ from urllib.parse import urldefrag, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 
+from xai_book.markup import render
 from xai_lib.show.inline import assets
-from xai_lib.show.markup import render
 from xai_lib.storage import draft_of
 
 BROWSERS = (
@@ -34,14 +34,16 @@ def find_chromium() -> str | None:
 
 
 def require_chromium() -> str:
-    if not (browser := find_chromium()):
+    browser = find_chromium()
+    if not browser:
         raise RuntimeError("The PDF is printed by Chromium, Chrome or Edge. Install one of them.")
     return browser
 
 
 def print_book(site: Path, out: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, draft_of(out) as draft:
-        page, printed = Path(folder) / "book.html", Path(folder) / "book.pdf"
+        page = Path(folder) / "book.html"
+        printed = Path(folder) / "book.pdf"
         page.write_text(one_page(site.resolve()), encoding="utf-8")
         options = [
             "--headless",
@@ -55,8 +57,8 @@ def print_book(site: Path, out: Path) -> None:
             options.append("--no-sandbox")  # Chromium does not start as root without it
         done = subprocess.run([require_chromium(), *options, page.as_uri()], capture_output=True)
         if not printed.exists():
-            said = done.stderr.decode(errors="replace").strip()[-300:]
-            raise RuntimeError(f"The browser printed nothing. It said: {said}")
+            complaint = done.stderr.decode(errors="replace").strip()[-300:]
+            raise RuntimeError(f"The browser printed nothing. It said: {complaint}")
         shutil.copyfile(printed, draft)
 
 
@@ -78,9 +80,10 @@ def _in_reading_order(site: Path) -> Iterator[tuple[str, BeautifulSoup]]:
     while True:
         page = BeautifulSoup((site / name).read_text(encoding="utf-8"), "html.parser")
         yield name, page
-        if not (following := page.select_one("link[rel=next]")):
+        following = page.select_one("link[rel=next]")
+        if not following:
             return
-        name = _from(name, str(following["href"]))
+        name = _link_target(name, str(following["href"]))
 
 
 def _for_print(name: str, page: BeautifulSoup, names: set[str]) -> str:
@@ -105,11 +108,12 @@ def _point_inwards(link: Tag, name: str, names: set[str]) -> None:
     address, anchor = urldefrag(str(link["href"]))
     if urlsplit(address).scheme:
         return
-    if (target := _from(name, address) if address else name) in names:
+    target = _link_target(name, address) if address else name
+    if target in names:
         link["href"] = f"#{target}:{anchor}"
     else:
         del link["href"]  # a download, which would point into this machine
 
 
-def _from(page: str, address: str) -> str:
+def _link_target(page: str, address: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(page), address))

@@ -6,20 +6,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from nbformat import NotebookNode
-
-from xai_book.build.execute import Job, records
+from xai_book.build.execute import Job, Results, noted_with, records
 from xai_book.build.pages import anchor_of, figure_html
+from xai_book.markup import site_part
 from xai_lib.files.datasets import manifest
 from xai_lib.show.markup import part
 from xai_lib.studies.claims import COLUMNS, KINDS, SOURCES, VERDICTS, Entry, Measurement, judge_all
 
-Results = Sequence[tuple[Job, NotebookNode]]
-
 
 def gather_ledger(results: Results) -> tuple[list[Entry], dict[str, str]]:
     """Every claim with its verdict, and the page that holds each one's evidence."""
-    measurements, pages = {}, {}
+    measurements = {}
+    pages = {}
     for job, notebook in results:
         for _, claims in records(notebook, "claims"):
             for name, saved in claims.items():
@@ -41,37 +39,25 @@ def claims_csv(entries: Sequence[Entry]) -> str:
 
 
 def claims_text(entries: Sequence[Entry]) -> str:
-    lines, totals = [], []
+    lines = []
+    totals = []
     for kind, sources in _grouped(entries).items():
-        for title, own in sources.items():
-            lines += [f"{KINDS[kind]}: {title}", *map(_in_words, own), ""]
-        counts = Counter(entry.verdict for own in sources.values() for entry in own)
-        verdicts = ", ".join(f"{counts[v]} {v}" for v in VERDICTS if counts[v])
-        totals.append(f"{KINDS[kind]}: {verdicts or counts.total()}")
+        for title, of_source in sources.items():
+            lines += [f"{KINDS[kind]}: {title}", *map(_in_words, of_source), ""]
+        counts = Counter(entry.verdict for entry in entries if entry.claim.kind == kind)
+        tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+        totals.append(f"{KINDS[kind]}: {tally or counts.total()}")
     return "\n".join(lines + totals)
 
 
 def fragments(results: Results, entries: list[Entry], pages: Mapping[str, str]) -> dict[str, str]:
     """Markdown that the front page and the scoreboard include, by file name."""
-    choices = {"verdict": {own: own for own in VERDICTS}, "kind": KINDS, "source": SOURCES}
-    grouped, sections = _grouped(entries), [str(part("filters", choices))]
-    for kind, sources in grouped.items():
-        sections.append(f"## {KINDS[kind]}")
-        sections += [f"### {t}\n\n{part('ledger', own, pages, '')}" for t, own in sources.items()]
-    others = {
-        KINDS[kind]: [entry for entry in entries if entry.claim.kind == kind]
-        for kind in grouped
-        if kind != "experiment"
-    }
     return {
-        "ledger.md": "\n\n".join(sections),
-        "tally.md": str(part("tally", grouped.get("experiment", {}), others, VERDICTS)),
+        "ledger.md": _ledger(entries, pages),
+        "tally.md": _tally(entries),
         "headlines.md": _headlines(results),
         "cover.md": _cover(results),
-        "credits.md": "\n".join(
-            f"- **{entry['title']}**. {entry['credit']}. From {entry['origin']}."
-            for entry in manifest().values()
-        ),
+        "credits.md": _credits(),
     }
 
 
@@ -98,6 +84,32 @@ def _in_words(entry: Entry) -> str:
     return line if entry.verdict == "reproduced" else f"{line}\n  {'':<16} {entry.reason}"
 
 
+def _ledger(entries: Sequence[Entry], pages: Mapping[str, str]) -> str:
+    verdicts = {verdict: verdict for verdict in VERDICTS}
+    sections = [str(site_part("filters", {"verdict": verdicts, "kind": KINDS, "source": SOURCES}))]
+    for kind, sources in _grouped(entries).items():
+        sections.append(f"## {KINDS[kind]}")
+        for title, of_source in sources.items():
+            sections += [f"### {title}", str(part("ledger", of_source, pages, ""))]
+    return "\n\n".join(sections)
+
+
+def _tally(entries: Sequence[Entry]) -> str:
+    grouped = _grouped(entries)
+    experiments = grouped.pop("experiment", {})
+    others = {
+        KINDS[kind]: [entry for entry in entries if entry.claim.kind == kind] for kind in grouped
+    }
+    return str(site_part("tally", experiments, others, VERDICTS))
+
+
+def _credits() -> str:
+    return "\n".join(
+        f"- **{dataset['title']}**. {dataset['credit']}. From {dataset['origin']}."
+        for dataset in manifest().values()
+    )
+
+
 def _headlines(results: Results) -> str:
     cards = [
         f":::{{grid-item-card}} {noted['title']}\n"
@@ -115,8 +127,8 @@ def _headlines(results: Results) -> str:
 
 def _cover(results: Results) -> str:
     for _, notebook in results:
-        for cell, noted in records(notebook, "figure"):
-            if noted["cover"]:
-                output = next(o for o in cell.outputs if noted == o.metadata.xai.get("figure"))
-                return figure_html(output)
+        for cell in notebook.cells:
+            for output in cell.get("outputs", []):
+                if noted_with(output).get("figure", {}).get("cover"):
+                    return figure_html(output)
     return ""

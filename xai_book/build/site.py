@@ -13,14 +13,21 @@ import nbformat
 from filelock import FileLock, Timeout
 from myst_parser.mdit_to_docutils.base import default_slugify
 
-from xai_book.build import inputs, launch, scoreboard, search
-from xai_book.build.chapters import Chapter, all_chapters, share_out
-from xai_book.build.execute import COLLECT_SELDOM, Job, digest, forget_all_but, run, run_stale
+from xai_book.build import course, inputs, launch, scoreboard, search, slides
+from xai_book.build.chapters import Chapter, all_chapters, parameters_by_chapter
+from xai_book.build.execute import (
+    COLLECT_SELDOM,
+    Job,
+    Results,
+    digest,
+    forget_all_but,
+    run,
+    run_stale,
+)
 from xai_book.build.pages import as_page
-from xai_book.classroom import course, slides
+from xai_book.markup import site_part
 from xai_lib.locations import SOURCES, build_folder
 from xai_lib.show.inline import assets
-from xai_lib.show.markup import part
 from xai_lib.storage import write_whole
 from xai_lib.studies.claims import Entry
 
@@ -46,12 +53,13 @@ def rerun(chapter: Chapter, typed: Mapping[str, str], out: Path) -> tuple[Path, 
     with one_build_at_a_time():
         run(job)
         write_whole(copy, job.path.read_text(encoding="utf-8"))
-        if complete := all(other.is_fresh() for other in jobs):
+        complete = all(other.is_fresh() for other in jobs)
+        if complete:
             publish(jobs, out)
     return copy, complete
 
 
-def current_results() -> scoreboard.Results:
+def current_results() -> Results:
     """Every chapter's result at its default parameters, running those that changed."""
     jobs = plan({})
     with one_build_at_a_time():
@@ -64,13 +72,15 @@ def current_ledger() -> list[Entry]:
 
 
 def plan(typed: Mapping[str, str]) -> list[Job]:
-    around = inputs.digests()
-    return [Job(c, around, values) for c, values in share_out(typed, all_chapters()).items()]
+    surroundings = inputs.digests()
+    parameters = parameters_by_chapter(typed, all_chapters())
+    return [Job(chapter, surroundings, values) for chapter, values in parameters.items()]
 
 
 def publish(jobs: Sequence[Job], out: Path) -> None:
-    around = repr(sorted(jobs[0].surroundings.items()))  # docstrings and templates are on the site
-    stamp = digest([*_prose_files().values(), *(job.path for job in jobs)], around)
+    # All the code of both packages counts, since docstrings and templates are on the site.
+    surroundings = repr(sorted(jobs[0].surroundings.items()))
+    stamp = digest([*_prose_files().values(), *(job.path for job in jobs)], surroundings)
     if (out / "index.html").exists() and (out / STAMP).read_text() == stamp:
         return
     print("Writing the site…", file=sys.stderr)
@@ -84,13 +94,12 @@ def publish(jobs: Sequence[Job], out: Path) -> None:
         _swap_in(site, out.resolve())
 
 
-def stage(folder: Path, results: scoreboard.Results) -> Path:
+def stage(folder: Path, results: Results) -> Path:
     """Lay out everything that Jupyter Book reads."""
     for name, path in _prose_files().items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / name)
-    headings = re.findall(r"^## (.+)", (folder / "glossary.md").read_text("utf-8"), re.MULTILINE)
-    terms = {heading.lower(): default_slugify(heading) for heading in headings}
+    terms = _glossary_anchors(folder / "glossary.md")
     repository = launch.repository()
     for job, notebook in results:
         page = nbformat.writes(as_page(job.chapter, notebook, terms, repository))
@@ -98,14 +107,14 @@ def stage(folder: Path, results: scoreboard.Results) -> Path:
     # The theme puts this template's text on every page.
     write_whole(folder / "_templates" / "figures.html", "{% raw %}" + assets() + "{% endraw %}")
     gathered = scoreboard.fragments(results, *scoreboard.gather_ledger(results))
-    gathered["slides.md"] = str(part("deck_links", slides.parts()))
+    gathered["slides.md"] = str(site_part("deck_links", slides.parts()))
     gathered["weeks.md"] = course.plan()
     for fragment, text in gathered.items():
         write_whole(folder / "_gathered" / fragment, text + "\n")
     return folder
 
 
-def beside_the_pages(results: scoreboard.Results) -> dict[str, str]:
+def beside_the_pages(results: Results) -> dict[str, str]:
     """The files of the site that Jupyter Book does not make."""
     files = {"claims.csv": scoreboard.claims_csv(scoreboard.gather_ledger(results)[0])}
     repository = launch.repository()
@@ -131,7 +140,8 @@ def typeset(folder: Path) -> Path:
 
 def refuse_foreign(out: Path) -> None:
     """A build replaces its folder, so it must never be given one that holds anything else."""
-    if out.exists() and not (out / STAMP).exists() and (out.is_file() or any(out.iterdir())):
+    is_taken = out.exists() and (out.is_file() or any(out.iterdir()))
+    if is_taken and not (out / STAMP).exists():
         raise ValueError(f"{out} holds files that are not this book. Choose a new or empty folder.")
     if build_folder().resolve().is_relative_to(out.resolve()):
         raise ValueError(f"{out} would hold the build's own files. Choose a folder inside it.")
@@ -152,19 +162,25 @@ def one_build_at_a_time() -> Iterator[None]:
         lock.release()
 
 
+def _glossary_anchors(glossary: Path) -> dict[str, str]:
+    headings = re.findall(r"^## (.+)", glossary.read_text("utf-8"), re.MULTILINE)
+    return {heading.lower(): default_slugify(heading) for heading in headings}
+
+
 def _prose_files() -> dict[Path, Path]:
     """Each file of `book/` and `docs/`, by its place in the staged book."""
     book = SOURCES / "book"
     tops = [path for path in book.iterdir() if path.name != "_build"]
-    own = [path for top in tops for path in (top, *top.rglob("*")) if path.is_file()]
+    in_book = [path for top in tops for path in (top, *top.rglob("*")) if path.is_file()]
     docs = {path.relative_to(SOURCES): path for path in sorted((SOURCES / "docs").glob("*.*"))}
-    return {path.relative_to(book): path for path in sorted(own)} | docs
+    return {path.relative_to(book): path for path in sorted(in_book)} | docs
 
 
 def _swap_in(site: Path, out: Path) -> None:
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}-") as beside:
-        new, old = Path(beside) / "new", Path(beside) / "old"
+        new = Path(beside) / "new"
+        old = Path(beside) / "old"
         shutil.move(site, new)  # may cross disks, so the old site is not touched yet
         try:
             if out.exists():

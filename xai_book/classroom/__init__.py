@@ -1,1 +1,1 @@
-"""Students' copies, slides, assignments and marking."""
+"""Students' copies of the chapters, assignments and marking."""

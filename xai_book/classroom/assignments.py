@@ -17,6 +17,7 @@ from xai_book.classroom.lab import without_solutions
 from xai_book.classroom.roster import comparable
 from xai_lib.arguments import require_choice
 from xai_lib.locations import SOURCES
+from xai_lib.migrations.keys import FIRST_EDITIONS_SHEET, parameters_of_first_edition
 from xai_lib.publish.keys import Key
 from xai_lib.storage import write_whole
 
@@ -41,14 +42,14 @@ def make_assignments(
     if out.exists():
         raise ValueError(f"{out} exists, and may hold marked work. Choose a new folder with --out.")
     parallel = Parallel(jobs or -1, prefer="threads", return_as="generator")
-    course = course if sheet == "explain" else f"{course}\n{sheet}"
-    keys = parallel(delayed(answer_key)(name, seed_for(name, course), sheet) for name in students)
+    phrase = course if sheet == "explain" else f"{course}\n{sheet}"  # each sheet has other seeds
+    seeds = {student: seed_for(student, phrase) for student in students}
+    keys = parallel(delayed(answer_key)(student, seeds[student], sheet) for student in students)
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent) as folder:
         draft = Path(folder) / "draft"
         for student, key in zip(tqdm(students, unit="student"), keys, strict=True):
-            words = re.findall(r"\w+", comparable(student))
-            name = f"{'-'.join(words)[:50]}-{seed_for(student, course):08x}.ipynb".lstrip("-")
+            name = _file_name(student, seeds[student])
             write_whole(draft / "keys" / name, nbformat.writes(key))
             write_whole(draft / "students" / name, nbformat.writes(for_student(key)))
         draft.rename(out)
@@ -60,16 +61,16 @@ def answer_key(student: str, seed: int, sheet: str = "explain") -> NotebookNode:
 
 
 def read_key(path: Path) -> Key:
-    """A key of the first edition has no marking scheme, so it is made again from its seed."""
     try:
         notebook = nbformat.read(path, as_version=4)
-        if not any(records(notebook, "key")) and any("key" in tags(c) for c in notebook.cells):
-            (given,) = (cell.source for cell in notebook.cells if "parameters" in tags(cell))
-            notebook = answer_key(**values_in(given))
-        if not (schemes := [scheme for _, scheme in records(notebook, "key")]):
+        old_parameters = parameters_of_first_edition(notebook)
+        if old_parameters is not None:
+            notebook = answer_key(**values_in(old_parameters), sheet=FIRST_EDITIONS_SHEET)
+        schemes = [scheme for _, scheme in records(notebook, "key")]
+        if not schemes:
             raise ValueError("It has no answers. Use the folder keys that `assign` wrote.")
         return Key.from_json(schemes[0])
-    except (AttributeError, TypeError, ValueError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is not a key. {error}") from None
 
 
@@ -78,3 +79,8 @@ def for_student(key: NotebookNode) -> NotebookNode:
     sheet = nbformat.from_dict(key)
     sheet.cells = [cell for cell in sheet.cells if "key" not in tags(cell)]
     return without_solutions(sheet)
+
+
+def _file_name(student: str, seed: int) -> str:
+    words = "-".join(re.findall(r"\w+", comparable(student)))
+    return f"{words[:50]}-{seed:08x}.ipynb".lstrip("-")

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from xai_book.classroom.marking import Marked
-from xai_lib.show.markup import render
+from xai_book.markup import render
 from xai_lib.storage import write_whole
 
 

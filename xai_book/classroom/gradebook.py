@@ -42,11 +42,11 @@ def write_marks(marked: Sequence[Marked], out: Path) -> list[str]:
     """Returns what was kept of the lecturer's, in words."""
     # It is read only now, since the lecturer may have saved it while the notebooks ran.
     table, record = open_gradebook(out, {work.name: work.key for work in marked})
-    said: dict[str, list[str]] = {}
+    remarks: dict[str, list[str]] = {}
     pages = {}
     for work in marked:
         entry = record.get(work.name, Entry())
-        record[work.name], page, said[work.name] = _enter(work, table, entry)
+        record[work.name], page, remarks[work.name] = _enter(work, table, entry)
         if page:
             pages[work.name] = page
     # The record follows what it describes. After a crash, our changes then pass for the
@@ -54,12 +54,12 @@ def write_marks(marked: Sequence[Marked], out: Path) -> list[str]:
     write_whole(out, table.text())
     write_record(record, out)
     for name, page in pages.items():
-        said[name] += write_page(page, feedback_folder(out) / f"{name}.html", record[name].page)
+        remarks[name] += write_page(page, feedback_folder(out) / f"{name}.html", record[name].page)
         record[name] = replace(record[name], page=digest(page))
     write_record(record, out)
     strangers = table.others_than([work.key.student for work in marked])
     return [
-        *(f"{work.key.student}: {words}" for work in marked for words in said[work.name]),
+        *(f"{work.key.student}: {remark}" for work in marked for remark in remarks[work.name]),
         *(f"{name}: kept this line, though no key has its name." for name in strangers),
     ]
 
@@ -74,22 +74,26 @@ def _enter(work: Marked, table: MarksTable, entry: Entry) -> tuple[Entry, str, l
 
     last_file = last.automatic["file"] if held else ""
     if last_file and not work.code and not same(last_file, work.file):  # the notebook has gone
-        said = [f"kept the marks for {last_file}, which was not marked this time."]
+        remarks = [f"kept the marks for {last_file}, which was not marked this time."]
         if is_unrecorded:
-            return entry, "", said
+            return entry, "", remarks
         automatic, edits = _merge(last.automatic, held, last, work.key, table)
         _fill(table, line, automatic | edits)
-        return replace(entry, automatic=automatic, edits=edits), "", said + _kept(automatic, edits)
+        return (
+            replace(entry, automatic=automatic, edits=edits),
+            "",
+            remarks + _edits_in_words(automatic, edits),
+        )
 
     automatic, edits = _merge(_automatic_cells(work), held, last, work.key, table)
     _fill(table, line, automatic | edits)
-    said = _kept(automatic, edits)
+    remarks = _edits_in_words(automatic, edits)
     code = digest("\n".join(work.code))
     if is_unrecorded and any(automatic[column] for column in edits):
-        said.append("the last run left no record, so what was kept may be old, and not yours.")
+        remarks.append("the last run left no record, so what was kept may be old, and not yours.")
     elif edits and entry.code not in ("", code):
-        said.append("the notebook has changed since the last run. Check what was kept.")
-    return Entry(automatic, edits, code, entry.page), _page(work, automatic, edits), said
+        remarks.append("the notebook has changed since the last run. Check what was kept.")
+    return Entry(automatic, edits, code, entry.page), _page(work, automatic, edits), remarks
 
 
 def _merge(
@@ -140,7 +144,8 @@ def _sums(cells: Cells, key: Key, table: MarksTable) -> Cells:
     marks = [cells[column].strip() for column in _question_columns(key)]
     numbers = [number_in(mark) for mark in marks if mark]
     total = "" if None in numbers else table.spell(sum(filter(None, numbers), Decimal()))
-    counted = (q for q, mark in zip(key.questions, marks, strict=True) if q.name or mark)
+    pairs = zip(key.questions, marks, strict=True)
+    counted = [question for question, mark in pairs if question.name or mark]
     return {"total": total, "out of": str(sum(question.marks for question in counted))}
 
 
@@ -149,14 +154,14 @@ def _fill(table: MarksTable, line: Line, cells: Cells) -> None:
         table.set(line, column, text)
 
 
-def _kept(automatic: Cells, edits: Cells) -> list[str]:
-    said = []
+def _edits_in_words(automatic: Cells, edits: Cells) -> list[str]:
+    remarks = []
     for column, edit in edits.items():
         instead = f", in place of {automatic[column]!r}" if automatic[column] else ""
-        said.append(f"kept {edit!r} under {column}{instead}.")
+        remarks.append(f"kept {edit!r} under {column}{instead}.")
     if not automatic["total"]:
-        said.append("there is no total, since a mark is not a number.")
-    return said
+        remarks.append("there is no total, since a mark is not a number.")
+    return remarks
 
 
 def _page(work: Marked, automatic: Cells, edits: Cells) -> str:

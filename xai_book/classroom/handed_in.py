@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from xai_book.accents import without_accents
 from xai_lib.publish.keys import Key
 
 MOST_BYTES = 50_000_000
@@ -43,19 +44,19 @@ class Submission:
 
     @property
     def seed(self) -> int | None:
-        found = SEED_LINE.search("\n".join(self.code))
-        return int(found[1]) if found else None
+        match = SEED_LINE.search("\n".join(self.code))
+        return int(match[1]) if match else None
 
     @property
     def signature(self) -> str:
         """The name that is written inside it."""
-        found = STUDENT_LINE.search("\n".join(self.code))
-        return found[1] if found else ""
+        match = STUDENT_LINE.search("\n".join(self.code))
+        return match[1] if match else ""
 
     @property
     def sender(self) -> str:
-        found = SENDER.search(self.label)
-        return found[1] or found[2] if found else ""
+        match = SENDER.search(self.label)
+        return (match[1] or match[2]) if match else ""
 
 
 class Register:
@@ -112,12 +113,13 @@ class Register:
     def _fullest(self, names: set[str]) -> list[str]:
         """Without those who are named only as a part of another's name."""
         parts = {name: self._named_in(self.keys[name].student) for name in names}
-        return [n for n in sorted(names) if not any(parts[n] < parts[other] for other in names)]
+        partial = {name for name in names if any(parts[name] < parts[other] for other in names)}
+        return sorted(names - partial)
 
 
 def files_handed_in(folder: Path, keys_folder: Path) -> list[Path]:
     """Course sites often give each student a folder, and browsers add endings such as .txt."""
-    found = [
+    files = [
         path
         for path in sorted(folder.rglob("*"))
         if ".ipynb" in path.name.lower()
@@ -125,9 +127,9 @@ def files_handed_in(folder: Path, keys_folder: Path) -> list[Path]:
         and not is_hidden(path.relative_to(folder))
         and not path.resolve().is_relative_to(keys_folder.resolve())
     ]
-    if not found:
+    if not files:
         raise ValueError(f"{folder} is not a folder with students' notebooks in it.")
-    return found
+    return files
 
 
 def is_hidden(path: Path) -> bool:
@@ -137,8 +139,8 @@ def is_hidden(path: Path) -> bool:
 
 def _words(text: str) -> list[str]:
     """In lower case and without accents, which file names often lose."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    folded = unicodedata.normalize("NFKD", text).casefold()
+    return re.findall(r"[^\W_]+", without_accents(folded))
 
 
 def _cells_of(path: Path) -> list[NotebookNode]:

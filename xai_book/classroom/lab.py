@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from xai_book.build.chapters import Chapter, all_chapters, exercise_title, tags
-from xai_book.build.references import with_equation_numbers
+from xai_book.build.equations import with_equation_numbers
 from xai_lib.publish.exercises import seal
 from xai_lib.storage import write_whole
 
@@ -39,13 +39,14 @@ def write_copies(folder: Path, student: bool = False) -> list[Path]:
 
 
 def open_lab(folder: Path, options: Sequence[str]) -> int:
-    ours = [f"--ServerApp.root_dir={folder.absolute()}"]
-    return subprocess.run([sys.executable, "-m", "jupyterlab", *ours, *options]).returncode
+    root = f"--ServerApp.root_dir={folder.absolute()}"
+    return subprocess.run([sys.executable, "-m", "jupyterlab", root, *options]).returncode
 
 
 def readable(chapter: Chapter) -> NotebookNode:
     """With the titles of exercises and the numbers of equations, which only the site would add."""
-    notebook, numbers = chapter.notebook(), count(1)
+    notebook = chapter.notebook()
+    numbers = count(1)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = with_equation_numbers(cell.source)
@@ -85,8 +86,8 @@ def blank(solution: str) -> str:
         case ast.Assign(targets=[ast.Name(id=name)]):
             return f"{name} = ..."
         case ast.FunctionDef() as function:
-            function.body = function.body[: bool(ast.get_docstring(function))]
-            function.body.append(ast.Return(ast.Constant(...)))
+            docstring = function.body[:1] if ast.get_docstring(function) else []
+            function.body = [*docstring, ast.Return(ast.Constant(...))]
             return ast.unparse(function)
     raise ValueError(f"A solution must end with an assignment or a function:\n{solution}")
 

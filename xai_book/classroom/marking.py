@@ -14,7 +14,7 @@ from xai_book.classroom.assignments import read_key
 from xai_book.classroom.handed_in import Register, Submission, is_hidden
 from xai_book.classroom.roster import comparable
 from xai_book.classroom.submissions import Outcome, Step, run_submission
-from xai_lib.publish.answers import brief, call_in_words, matches
+from xai_lib.publish.answers import brief, call_in_words, mismatch
 from xai_lib.publish.keys import Key, Question
 
 NOTHING_HANDED_IN = "Nothing was handed in."
@@ -49,15 +49,15 @@ class Marked:
 
 
 def key_files(folder: Path) -> list[Path]:
-    found = sorted(folder.rglob("*.ipynb"))
-    return [path for path in found if not is_hidden(path.relative_to(folder))]
+    notebooks = sorted(folder.rglob("*.ipynb"))
+    return [path for path in notebooks if not is_hidden(path.relative_to(folder))]
 
 
 def read_keys(folder: Path) -> dict[str, Key]:
     keys = {path.stem: read_key(path) for path in key_files(folder)}
     if not keys:
         raise ValueError(f"{folder} is not a folder with keys in it.")
-    if len({tuple((q.name, q.marks) for q in key.questions) for key in keys.values()}) > 1:
+    if len({_outline(key) for key in keys.values()}) > 1:
         raise ValueError(f"{folder} does not hold the keys of just one assignment.")
     student, n_keys = Counter(comparable(key.student) for key in keys.values()).most_common(1)[0]
     if n_keys > 1:
@@ -69,21 +69,16 @@ def mark_all(
     submissions: Sequence[Submission], keys: Mapping[str, Key], seconds: float, jobs: int | None
 ) -> list[Marked]:
     register = Register(keys)
-    undisputed: dict[str, list[Submission]] = {name: [] for name in keys}
-    disputed = []
-    for submission in submissions:
-        claimants = register.claimants(submission)
-        if len(claimants) == 1:
-            undisputed[claimants[0]].append(submission)
-        elif claimants and not submission.fault:
-            disputed.append((submission, claimants))
-        else:
-            cause = submission.fault or "No key has its name or its seed."
-            warnings.warn(f"{submission.path} is not marked. {cause}", stacklevel=2)
+    undisputed, disputed = _attribute(submissions, register)
     parallel = Parallel(jobs or -1, prefer="threads", return_as="generator")
-    marking = parallel(delayed(_mark_student)(n, undisputed[n], register, seconds) for n in keys)
+    marking = parallel(
+        delayed(_mark_student)(name, undisputed[name], register, seconds) for name in keys
+    )
     marked = {work.name: work for work in tqdm(marking, total=len(keys), unit="student")}
-    trials = parallel(delayed(mark)(names[0], keys[names[0]], s, seconds) for s, names in disputed)
+    trials = parallel(
+        delayed(mark)(claimants[0], keys[claimants[0]], submission, seconds)
+        for submission, claimants in disputed
+    )
     for trial, (submission, claimants) in zip(trials, disputed, strict=True):
         _report_dispute(submission, trial, [marked[name] for name in claimants])
     return list(marked.values())
@@ -110,6 +105,29 @@ def mark(name: str, key: Key, submission: Submission | None, seconds: float) -> 
     answers = iter(outcomes[len(work.code) :])
     work.marks = [_mark_of(question, answers) for question in key.questions]
     return work
+
+
+def _outline(key: Key) -> tuple[tuple[str, int], ...]:
+    """What all the keys of one assignment share."""
+    return tuple((question.name, question.marks) for question in key.questions)
+
+
+def _attribute(
+    submissions: Sequence[Submission], register: Register
+) -> tuple[dict[str, list[Submission]], list[tuple[Submission, list[str]]]]:
+    """Each student's files; and the files that point to several students, with their names."""
+    undisputed: dict[str, list[Submission]] = {name: [] for name in register.keys}
+    disputed = []
+    for submission in submissions:
+        claimants = register.claimants(submission)
+        if len(claimants) == 1:
+            undisputed[claimants[0]].append(submission)
+        elif claimants and not submission.fault:
+            disputed.append((submission, claimants))
+        else:
+            cause = submission.fault or "No key has its name or its seed."
+            warnings.warn(f"{submission.path} is not marked. {cause}", stacklevel=3)
+    return undisputed, disputed
 
 
 def _mark_student(
@@ -157,19 +175,19 @@ def _probes(question: Question) -> list[Step]:
 
 def _mark_of(question: Question, answers: Iterator[Outcome]) -> Mark:
     """A function earns its marks in proportion to the inputs that it gets right, rounded down."""
-    if not (probes := _probes(question)):
+    probes = _probes(question)
+    if not probes:
         return Mark(None, question.marks, "Your lecturer marks this one.")
     faults = []
     expected = [question.expected] if question.inputs is None else question.expected
     for probe, right, outcome in zip(probes, expected, answers, strict=False):
-        answer, what = outcome.get("answer", "..."), question.name
-        if "inputs" in probe:
-            what = call_in_words(what, probe["inputs"])
+        answer = outcome.get("answer", "...")
+        what = call_in_words(question.name, probe["inputs"]) if "inputs" in probe else question.name
         if "error" in outcome:
             faults.append(f"{what}: {outcome['error']}")
         elif answer == "...":
             faults.append("There is no answer.")
-        elif not matches(answer, right, question.within):
+        elif mismatch(answer, right, question.within):
             faults.append(f"{what} is {brief(answer)}, and should be {brief(right)}.")
     given = question.marks * (len(probes) - len(faults)) // len(probes)
     return Mark(given, question.marks, f"{faults[0]} {question.hint}" if faults else "Right.")

@@ -83,8 +83,8 @@ class MarksTable:
 
 def number_in(cell: str) -> Decimal | None:
     """No mark reaches a thousand, so a comma is a decimal comma."""
-    found = re.fullmatch(r"[-+]?\d*[.,]?\d+", cell.strip())
-    return Decimal(found[0].replace(",", ".")) if found else None
+    number = re.fullmatch(r"[-+]?\d*[.,]?\d+", cell.strip())
+    return Decimal(number[0].replace(",", ".")) if number else None
 
 
 def same(first: str, second: str) -> bool:

@@ -36,7 +36,8 @@ def read_roster(path: Path, column: str | None = None) -> list[str]:
     if not 0 < len(students) <= MOST_STUDENTS:
         raise ValueError(f"{path} lists {len(students):,} students, not 1 to {MOST_STUDENTS:,}.")
     counts = Counter(map(comparable, students))
-    if twice := [name for name in students if counts[comparable(name)] > 1]:
+    twice = [name for name in students if counts[comparable(name)] > 1]
+    if twice:
         raise ValueError(
             f"{path} lists {twice[0]!r} twice. Add something that tells them apart, "
             "or choose a column of numbers or addresses with --column."
@@ -61,7 +62,8 @@ def _names_in_text(path: Path) -> list[str]:
 
 def _names_in_table(path: Path, column: str | None) -> list[str]:
     header, rows = _read_table(path, column)
-    usual = next((names for names in NAME_COLUMNS if set(names) <= set(map(grid.key, header))), [])
+    present = set(map(grid.key, header))
+    usual = next((names for names in NAME_COLUMNS if set(names) <= present), [])
     chosen = [grid.key(column_named(column, dict.fromkeys(header)))] if column else usual
     if not chosen:
         raise ValueError(f"name its column of students with --column: {', '.join(header[:12])}.")
@@ -84,10 +86,10 @@ def _read_table(path: Path, column: str | None) -> tuple[list[str], list[Row]]:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise ValueError("save it as .xlsx or as CSV.")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        found = grid.from_workbook(path, None, column)
+        table = grid.from_workbook(path, None, column)
     else:
-        found = grid.from_csv(grid.text_of(path, None), column)
-    columns = [[cell.strip() for cell in cells.to_pylist()] for cells in found.columns]
+        table = grid.from_csv(grid.text_of(path, None), column)
+    columns = [[cell.strip() for cell in cells.to_pylist()] for cells in table.columns]
     header, *lines = map(list, zip(*columns, strict=True))
     names = [grid.key(name) for name in header]
     if column and names.count(grid.key(column)) > 1:

@@ -59,4 +59,5 @@ def _package_paths() -> dict[str, str]:
 
 
 def _holds_packages(folder: Path) -> bool:
+    """`xai_book` is always beside `xai_lib`, in a checkout as in an installed wheel."""
     return folder == PACKAGE.parent or any(folder.glob("*.dist-info"))

@@ -1,4 +1,8 @@
-"""Running a student's cells in a process of their own, within limits of time and memory."""
+"""Running a student's cells in a process of their own, within limits of time and memory.
+
+nbclient would not serve. It limits a cell's time but not its memory, and it leaves the processes
+that a notebook has detached. So the keeper and the watch would remain, around a slower start.
+"""
 
 import json
 import subprocess
@@ -35,22 +39,26 @@ def run_submission(cells: Sequence[str], probes: Sequence[Step], seconds: float)
     A step that hangs or kills Python is left out, and the others are run again without it.
     """
     steps = [*({"code": cell} for cell in cells), *probes]
+    cell_steps = set(range(len(cells)))
+    probe_steps = set(range(len(cells), len(steps)))
     outcomes = [NOT_RUN] * len(steps)
-    settled: set[int] = set()
-    while waiting := [i for i in range(len(steps)) if i not in settled]:
-        found, stopped_by = _run([steps[i] for i in waiting], seconds)
-        for i, outcome in zip(waiting, found, strict=False):
+    settled: set[int] = set()  # the steps that are not to run again
+    while len(settled) < len(steps):
+        waiting = [i for i in range(len(steps)) if i not in settled]
+        new_outcomes, stopped_by = _run([steps[i] for i in waiting], seconds)
+        finished = waiting[: len(new_outcomes)]
+        for i, outcome in zip(finished, new_outcomes, strict=True):
             outcomes[i] = outcome
         if not stopped_by:
             break
-        culprit = waiting[len(found)]
+        culprit = waiting[len(finished)]
         outcomes[culprit] = {"error": stopped_by}
-        settled |= {culprit, *(i for i in waiting[: len(found)] if i >= len(cells))}
-        if culprit >= len(cells):  # a function gets no second chance to hang
+        settled |= {culprit, *probe_steps.intersection(finished)}
+        if culprit in probe_steps:  # a function gets no second chance to hang
             settled |= {i for i in waiting if steps[i].get("name") == steps[culprit]["name"]}
-            if settled >= set(range(len(cells), len(steps))):
+            if settled >= probe_steps:
                 break
-        elif len(settled & set(range(len(cells)))) >= MOST_STOPS:
+        elif len(settled & cell_steps) >= MOST_STOPS:
             settled |= set(range(culprit, len(cells)))
     return outcomes
 
@@ -130,6 +138,7 @@ def _memory_of(process: psutil.Process) -> int:
 
 def _outcome(line: bytes) -> Outcome:
     with suppress(ValueError, RecursionError):
-        if isinstance(found := json.loads(line), dict):
-            return found
+        outcome = json.loads(line)
+        if isinstance(outcome, dict):
+            return outcome
     return {"error": "Its result could not be read."}

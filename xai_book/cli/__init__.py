@@ -7,7 +7,7 @@ import warnings
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from xai_book.cli import book, models
+from xai_book.cli import book, experiments, models, teaching
 from xai_lib.notices.notice import Caution, Refusal
 
 
@@ -15,8 +15,8 @@ def make_parser() -> ArgumentParser:
     about = "Build Trees from Black Boxes, or explain a model of your own."
     parser = ArgumentParser("xai-book", description=about)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    book.add_commands(commands)
-    models.add_commands(commands)
+    for group in (book, experiments, teaching, models):
+        group.add_commands(commands)
     return parser
 
 

@@ -1,20 +1,42 @@
-"""The flags that several of a reader's commands share."""
+"""The flags that several commands share."""
 
 from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
-from xai_book.cli.options import REPEATABLE, at_least
+from xai_book.cli.parsing import REPEATABLE, SEVERAL, at_least
 
 
 def _depth(text: str) -> int | str | None:
-    if text.lower() not in ("auto", "none") and not text.isdecimal():
+    if text.isdecimal():
+        return int(text)
+    words = {"auto": "auto", "none": None}
+    if text.lower() not in words:
         raise ArgumentTypeError(f"expected a whole number, auto or none, not {text!r}")
-    return int(text) if text.isdecimal() else {"auto": "auto", "none": None}[text.lower()]
+    return words[text.lower()]
 
 
-SEVERAL: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
-READING: dict[str, dict[str, Any]] = {
+def _name_and_file(text: str) -> tuple[str, str | None]:
+    name, _, file = text.partition("=")
+    return name.lower(), file or None
+
+
+Flags = dict[str, dict[str, Any]]  # the settings of `add_argument`, by the flag's spellings
+
+JOBS: Flags = {"--jobs": {"type": at_least(1), "help": "how many cores to use (default: all)"}}
+PARAMETERS: Flags = {
+    "-p --parameter": REPEATABLE
+    | {"nargs": 2, "metavar": ("NAME", "VALUE"), "help": "change a notebook parameter"},
+}
+DATA_SETS: Flags = {
+    "--data": REPEATABLE
+    | {
+        "type": _name_and_file,
+        "metavar": "NAME[=FILE]",
+        "help": "such as magic, higgs or jets; from OpenML, or from a file",
+    },
+}
+READING: Flags = {
     "--drop": REPEATABLE | {"metavar": "COLUMN", "help": "leave this column out"},
     "--text": REPEATABLE
     | {"metavar": "COLUMN", "help": "read this column as categories, as typed"},
@@ -31,7 +53,7 @@ READING: dict[str, dict[str, Any]] = {
         "help": "no line names the columns: call them x0, x1...",
     },
 }
-PRIVACY: dict[str, dict[str, Any]] = {
+PRIVACY: Flags = {
     "--groups": {
         "metavar": "COLUMN",
         "help": "rows with one value here belong together, as one patient's do",
@@ -42,7 +64,7 @@ PRIVACY: dict[str, dict[str, Any]] = {
         "help": "write no value that fewer individuals share (default: 10)",
     },
 }
-EXPLAINING: dict[str, dict[str, Any]] = {
+EXPLAINING: Flags = {
     "--target": {
         "metavar": "COLUMN",
         "help": "the labels, for a model that takes columns by position",

@@ -4,11 +4,16 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from xai_book.cli.flags import EXPLAINING, PRIVACY, READING, SEVERAL
-from xai_book.cli.options import REPEATABLE, add_command, at_least
+from xai_book.cli.flags import EXPLAINING, PRIVACY, READING
 from xai_book.cli.overwriting import files_read, refuse_overwriting
+from xai_book.cli.parsing import REPEATABLE, SEVERAL, add_command, at_least
 
 DATA = "a CSV, TSV or ARFF file, perhaps gzipped; an Excel file; or a Parquet file"
+DATA_OR_CARD = f"a card (.json), or {DATA}. Leave it out to use what the model records of its data"
+MODEL = (
+    "a .skops, .joblib or .pkl file, or module:function. "
+    "The last three run code: use only what you trust"
+)
 
 
 def tree(args: Namespace) -> None:
@@ -44,45 +49,35 @@ def card(args: Namespace) -> None:
     refuse_overwriting([args.out], [Path(args.data).expanduser()])
     table = read_table(args.data, args.target, **_reading(args, args.target))
     groups = args.groups and column_named(args.groups, table)
-    made = DataCard.from_data(table, min_count=args.min_count, groups=groups)
-    made.save(args.out)
-    n_rows = sum(cluster.n_rows for cluster in made.clusters)
-    print(f"{args.out} describes {n_rows:,} rows and {len(made.schema)} columns. {made.reveals}")
+    data_card = DataCard.from_data(table, min_count=args.min_count, groups=groups)
+    data_card.save(args.out)
+    n_rows = sum(cluster.n_rows for cluster in data_card.clusters)
+    n_columns = len(data_card.schema)
+    print(f"{args.out} describes {n_rows:,} rows and {n_columns} columns. {data_card.reveals}")
 
 
 def explain(args: Namespace) -> None:
     """Explain a model with a small tree, in a report that anyone can open."""
     from xai_lib.cards.card import DataCard
-    from xai_lib.files.reading import column_named
-    from xai_lib.models.loading import load_knowledge
     from xai_lib.surrogate import explaining
 
     _require_outputs(args)
     (model,) = _load_models(args, args.model)
-    y = None
-    if not args.data:
-        known: Any = DataCard.from_model(model, random_state=args.seed)
-    else:
-        labels = args.y or args.target
-        known = load_knowledge(
-            args.data, model, target=labels, **_reading(args, None if args.y else labels)
-        )
-    if args.y:
-        if isinstance(known, DataCard):
-            raise ValueError("--y names a column of true answers, and a card has no rows.")
-        y = known.pop(column_named(args.y, known))
-    columns = known.schema.names if isinstance(known, DataCard) else list(known)
+    evidence, y = _evidence_and_labels(args, model)
+    columns = evidence.schema.names if isinstance(evidence, DataCard) else list(evidence)
     result = explaining.explain(
         model,
-        known,
+        evidence,
         args.max_leaves,
         args.seed,
         y=y,
         **_search_options(args, columns),
-        **{name: getattr(args, name) for name in ("output", "focus", "threshold")},
+        output=args.output,
+        focus=args.focus,
+        threshold=args.threshold,
         class_weight=_class_weight(args.class_weight),
     )
-    _hand_over(result, args)
+    _save_and_print(result, args)
 
 
 def compare(args: Namespace) -> None:
@@ -97,7 +92,28 @@ def compare(args: Namespace) -> None:
     if isinstance(rows, DataCard):
         raise ValueError("compare needs a table, and was given a card.")
     options = _search_options(args, list(rows))
-    _hand_over(differences.compare(old, new, rows, args.max_leaves, args.seed, **options), args)
+    result = differences.compare(old, new, rows, args.max_leaves, args.seed, **options)
+    _save_and_print(result, args)
+
+
+def _evidence_and_labels(args: Namespace, model: Any) -> tuple[Any, Any]:
+    """The rows or the card, and the true answers if --y names them."""
+    from xai_lib.cards.card import DataCard
+    from xai_lib.files.reading import column_named
+    from xai_lib.models.loading import load_knowledge
+
+    evidence: Any
+    if args.data:
+        options = _reading(args, also_drop=None if args.y else args.target)
+        evidence = load_knowledge(args.data, model, target=args.y or args.target, **options)
+    else:
+        evidence = DataCard.from_model(model, random_state=args.seed)
+    if not args.y:
+        return evidence, None
+    if isinstance(evidence, DataCard):
+        raise ValueError("--y names a column of true answers, and a card has no rows.")
+    y = evidence.pop(column_named(args.y, evidence))
+    return evidence, y
 
 
 def _search_options(args: Namespace, columns: list[Any]) -> dict[str, Any]:
@@ -128,14 +144,15 @@ def _load_models(args: Namespace, *sources: str) -> list[Any]:
     return models
 
 
-def _hand_over(result: Any, args: Namespace) -> None:
+def _save_and_print(result: Any, args: Namespace) -> None:
     from xai_lib.storage import write_whole
 
     if args.stability:
         print(result.stability(args.stability))
     result.save(args.out, args.rows, args.title)
     for path in args.also:
-        if (suffix := path.suffix.lower()) == ".json":
+        suffix = path.suffix.lower()
+        if suffix == ".json":
             result.save(path)
         else:
             write_whole(path, result.tree.to_python() if suffix == ".py" else result.tree.to_sql())
@@ -156,13 +173,10 @@ def add_commands(commands: Any) -> None:
     add("--target", metavar="COLUMN", help="the labels, which are left out")
     add("--out", type=Path, default=Path("card.json"), help="default: card.json")
 
-    models = "a .skops, .joblib or .pkl file, or module:function"
-    models += ". The last three run code: use only what you trust"
     add = add_command(commands, explain, READING | EXPLAINING | PRIVACY)
-    add("model", metavar="MODEL", help=models)
-    known = f"a card (.json), or {DATA}. Leave it out to use what the model records of its data"
+    add("model", metavar="MODEL", help=MODEL)
     # With nargs="?", argparse would refuse a flag between the model and the table.
-    add("data", metavar="[DATA_OR_CARD]", help=known).required = False
+    add("data", metavar="[DATA_OR_CARD]", help=DATA_OR_CARD).required = False
     add("--y", metavar="COLUMN", help="the true answers, to report how right the model is")
     add(
         "--output",
@@ -177,7 +191,7 @@ def add_commands(commands: Any) -> None:
     add("--class-weight", **SEVERAL, metavar="CLASS=WEIGHT", help="such as fraud=5, or balanced")
 
     add = add_command(commands, compare, READING | EXPLAINING | PRIVACY)
-    add("old", metavar="OLD", help=models)
+    add("old", metavar="OLD", help=MODEL)
     add("new", metavar="NEW", help="another model")
     add("data", metavar="DATA", help=DATA)
 
@@ -191,10 +205,13 @@ def _columns(typed: list[str], columns: list[Any]) -> list[Any]:
 
 
 def _class_weight(typed: list[str]) -> dict[str, float] | str | None:
-    if typed in ([], ["balanced"]):
-        return "balanced" if typed else None
+    if not typed:
+        return None
+    if typed == ["balanced"]:
+        return "balanced"
+    pairs = [text.rsplit("=", 1) for text in typed]
     try:
-        return {name: float(weight) for name, weight in (text.rsplit("=", 1) for text in typed)}
+        return {name: float(weight) for name, weight in pairs}
     except ValueError:
         raise ValueError(
             f"--class-weight takes CLASS=WEIGHT, or balanced alone, not {' '.join(typed)}."
@@ -202,10 +219,15 @@ def _class_weight(typed: list[str]) -> dict[str, float] | str | None:
 
 
 def _reading(args: Namespace, also_drop: str | None = None) -> dict[str, Any]:
-    options = {name: getattr(args, name) for name in ("text", "decimal", "encoding", "sheet")}
-    day_first = args.dates == "day-first" if args.dates else None
-    options |= {"day_first": day_first, "header": not args.no_header}
-    return options | {"drop": [*args.drop, *filter(None, [also_drop])]}
+    return {
+        "text": args.text,
+        "decimal": args.decimal,
+        "encoding": args.encoding,
+        "sheet": args.sheet,
+        "day_first": args.dates == "day-first" if args.dates else None,
+        "header": not args.no_header,
+        "drop": [*args.drop, also_drop] if also_drop else list(args.drop),
+    }
 
 
 def _require_files(paths: list[Path], *suffixes: str, flag: str = "--out") -> None:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,6 +17,12 @@ def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
                     f"Writing {output} would overwrite {source}, which this command reads. "
                     "Choose another name for the output."
                 )
+
+
+def files_among(settings: Iterable[Sequence[str | None]]) -> list[Path]:
+    """The values of these pairs of a name and a value that are files."""
+    values = map(os.path.expanduser, [value for _, value in settings if value])
+    return list(map(Path, filter(os.path.isfile, values)))
 
 
 @contextmanager

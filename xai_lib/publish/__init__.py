@@ -1,1 +1,1 @@
-"""From notebooks to a site."""
+"""What a notebook calls to write its page, to check its reader, and to carry a key."""

@@ -1,11 +1,14 @@
-"""A student's answer in plain values, and whether it matches another, for checks and for marks."""
+"""A student's answer in plain values, and what is wrong with it, for checks and for marks."""
 
 import math
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from xai_lib.phrases import number_in_words
+
 MOST_SHOWN = 12  # entries of a list or an array
+TOO_LARGE = 1e300  # a whole number much above this cannot be made a float
 
 
 class _Brief(reprlib.Repr):
@@ -19,9 +22,8 @@ class _Brief(reprlib.Repr):
             return getattr(value, "__name__", None) or super().repr_instance(value, level)
         if math.prod(value.shape) > 2 * MOST_SHOWN:
             return f"<{' × '.join(map(str, value.shape))} values>"
-        return self.repr1(
-            value.to_dict("list") if hasattr(value, "columns") else plain(value), level
-        )
+        entries = value.to_dict("list") if hasattr(value, "columns") else plain(value)
+        return self.repr1(entries, level)
 
 
 def plain(value: Any) -> Any:
@@ -29,29 +31,38 @@ def plain(value: Any) -> Any:
     if value is None or type(value) in (bool, int, float, str):
         return value
     if isinstance(value, Mapping):
-        return {str(plain(name)): plain(own) for name, own in value.items()}
+        return {str(plain(name)): plain(item) for name, item in value.items()}
     if isinstance(value, set | frozenset):
         return sorted(map(plain, value), key=str)
     if isinstance(value, list | tuple | range):
         return list(map(plain, value))
-    if hasattr(value, "tolist") or hasattr(value, "to_numpy"):
-        return plain((value if hasattr(value, "tolist") else value.to_numpy()).tolist())
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if hasattr(value, "to_numpy"):
+        return plain(value.to_numpy().tolist())
     return "..." if value is ... else brief(value)
 
 
-def matches(given: Any, expected: Any, within: float) -> bool:
-    """Both are `plain`."""
-    if isinstance(expected, dict):
-        alike = isinstance(given, dict) and given.keys() == expected.keys()
-        return alike and all(matches(given[name], expected[name], within) for name in given)
-    if isinstance(expected, list):
-        alike = isinstance(given, list) and len(given) == len(expected)
-        return alike and all(matches(*pair, within) for pair in zip(given, expected, strict=True))
-    if isinstance(expected, str):
-        return isinstance(given, str) and given.strip().casefold() == expected.casefold()
-    if isinstance(expected, int | float) and isinstance(given, int | float):
-        return abs(given) < 1e300 and math.isclose(given, expected, abs_tol=within)
-    return given is expected
+def mismatch(given: Any, expected: Any, within: float) -> str:
+    """The first thing that is wrong with an answer, in words that do not give away the right one.
+
+    It is empty for a right answer. Both values are `plain`, or else `expected` is a set, whose
+    members may be `given` in any order.
+    """
+    match given, expected:
+        case _, set():
+            return _mismatch_of_members(list(given), expected)
+        case dict(), dict() if given.keys() == expected.keys():
+            return _first(mismatch(given[name], expected[name], within) for name in given)
+        case list(), list() if len(given) == len(expected):
+            return _first(mismatch(*pair, within) for pair in zip(given, expected, strict=True))
+        case int() | float(), int() | float():
+            return _mismatch_of_numbers(given, expected, within)
+        case str(), str() if given.strip().casefold() == expected.casefold():
+            return ""
+        case None, None:
+            return ""
+    return f"It is not {brief(given)}."
 
 
 def brief(value: Any) -> str:
@@ -60,3 +71,26 @@ def brief(value: Any) -> str:
 
 def call_in_words(name: str, arguments: Sequence[Any]) -> str:
     return f"{name}({', '.join(map(brief, arguments))})"
+
+
+def _first(mismatches: Iterable[str]) -> str:
+    return next(filter(None, mismatches), "")
+
+
+def _mismatch_of_members(given: list[Any], expected: set[Any]) -> str:
+    extra = set(given) - expected
+    lacking = expected - set(given)
+    if extra:
+        return f"{', '.join(sorted(map(str, extra)))} should not be there."
+    if lacking:
+        return f"Your answer lacks {len(lacking)} of {len(expected)}."
+    return "Your answer repeats itself." if len(given) > len(expected) else ""
+
+
+def _mismatch_of_numbers(given: float, expected: float, within: float) -> str:
+    direction = "low" if given < expected else "high"
+    if abs(given) >= TOO_LARGE:
+        return f"It is far too {direction}."
+    if math.isclose(given, expected, abs_tol=within):
+        return ""
+    return f"{number_in_words(given, '.4g')} is too {direction}."

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xai_lib.publish.answers import brief, call_in_words, matches, plain
+from xai_lib.phrases import number_in_words
+from xai_lib.publish.answers import brief, call_in_words, mismatch, plain
 from xai_lib.publish.page import emit
 from xai_lib.show.markup import part
 
@@ -25,17 +26,9 @@ def check(answer: Any, expected: Any, hint: str, within: float = 1e-3) -> None:
     """Say what is wrong with a student's answer, or that it is right."""
     if answer is ... or answer is None:
         raise NotYet(BLANK)
-    if isinstance(expected, set):
-        given = set(np.atleast_1d(list(answer) if isinstance(answer, set) else answer).tolist())
-        if extra := sorted(map(str, given - expected)):
-            raise NotYet(f"{', '.join(extra)} should not be there. {hint}")
-        if lacking := expected - given:
-            raise NotYet(f"Your answer lacks {len(lacking)} of {len(expected)}. {hint}")
-    elif isinstance(expected, str):
-        if str(answer).strip().casefold() != expected.casefold():
-            raise NotYet(f"It is not {answer!r}. {hint}")
-    else:
-        _check_numbers(answer, np.asarray(expected, dtype=float), hint, within)
+    fault = _fault_in(answer, expected, within)
+    if fault:
+        raise NotYet(f"{fault} {hint}")
     emit({"text/markdown": f"✓ That is right: {_in_words(answer)}."})
 
 
@@ -68,7 +61,8 @@ def check_function(function: Callable[..., Any], *cases: Case) -> None:
 def quiz(question: str, right: tuple[str, str], wrong: Mapping[str, str]) -> None:
     """Each option comes with its explanation, which opens when the option is chosen."""
     options = {text: ("wrong", f"Not quite. {why}") for text, why in wrong.items()}
-    options[right[0]] = ("right", f"Right. {right[1]}")
+    right_text, right_why = right
+    options[right_text] = ("right", f"Right. {right_why}")
     mixed = sorted(options.items(), key=lambda option: zlib.crc32(option[0].encode()))
     emit({"text/html": part("quiz", question, mixed)}, quiz=(question, mixed))
 
@@ -87,30 +81,36 @@ def run_sealed(names: Mapping[str, Any], sealed: str) -> None:
     exec(unsealed(sealed), dict(names))
 
 
+def _fault_in(answer: Any, expected: Any, within: float) -> str:
+    """The answer is first read as what is expected: a set, a text, or numbers of some shape."""
+    if isinstance(expected, set):
+        members = np.atleast_1d(list(answer) if isinstance(answer, set) else answer)
+        return mismatch(set(members.tolist()), expected, within)
+    if isinstance(expected, str):
+        return mismatch(str(answer), expected, within)
+    expected = np.asarray(expected, dtype=float)
+    try:
+        given = np.asarray(answer, dtype=float)
+    except (TypeError, ValueError):
+        return f"The answer is made of numbers, and yours is {answer!r}."
+    if given.shape != expected.shape:
+        wanted = f"{expected.size} numbers" if expected.ndim else "one number"
+        return f"The answer is {wanted}, and yours has the shape {given.shape}."
+    return mismatch(plain(given), plain(expected), within)
+
+
 def _is_right(answer: Any, gives: Any, within: float) -> bool:
     if callable(gives):
         return bool(gives(answer))
     if isinstance(gives, set):
-        return len(answer := list(answer)) == len(gives) and set(answer) == gives
-    return matches(plain(answer), plain(gives), within)
+        return not mismatch(answer, gives, within)
+    return not mismatch(plain(answer), plain(gives), within)
 
 
 def _in_words(answer: Any) -> str:
-    if isinstance(answer := plain(answer), list):
+    answer = plain(answer)
+    if isinstance(answer, list):
         return ", ".join(map(_in_words, answer))
     if isinstance(answer, str):
         return f"`{answer}`"
-    return f"{answer:,.0f}" if abs(answer) >= 1000 else f"{answer:.3g}".replace("-", "−")
-
-
-def _check_numbers(answer: Any, expected: np.ndarray, hint: str, within: float) -> None:
-    try:
-        given = np.asarray(answer, dtype=float)
-    except (TypeError, ValueError):
-        raise NotYet(f"The answer is made of numbers, and yours is {answer!r}. {hint}") from None
-    if given.shape != expected.shape:
-        wanted = f"{expected.size} numbers" if expected.ndim else "one number"
-        raise NotYet(f"The answer is {wanted}, and yours has the shape {given.shape}. {hint}")
-    for ours, theirs in zip(expected.ravel(), given.ravel(), strict=True):
-        if not abs(theirs - ours) <= within:
-            raise NotYet(f"{theirs:.4g} is too {'low' if theirs < ours else 'high'}. {hint}")
+    return number_in_words(answer, ",.0f" if abs(answer) >= 1000 else ".3g")

@@ -37,7 +37,8 @@ class Key:
     @classmethod
     def from_json(cls, text: str) -> "Key":
         with open_document(text, "marking key", VERSION) as saved:
-            return cls(saved["student"], saved["seed"], [Question(**q) for q in saved["questions"]])
+            questions = [Question(**question) for question in saved["questions"]]
+            return cls(saved["student"], saved["seed"], questions)
 
 
 def value(marks: int, name: str, expected: Any, hint: str, within: float = 1e-3) -> Question:
@@ -59,7 +60,6 @@ def written(marks: int) -> Question:
 def marking_key(student: str, seed: int, *questions: Question) -> None:
     """The questions are numbered from 1, in this order."""
     text = dump_document("marking key", VERSION, asdict(Key(student, seed, list(questions))))
-    shown = (
-        f"`xai-book grade` marks {sum(q.marks for q in questions if q.name)} marks from this cell."
-    )
+    automatic = sum(question.marks for question in questions if question.name)
+    shown = f"`xai-book grade` marks {automatic} marks from this cell."
     display({"text/plain": shown}, metadata={"xai": {"key": text}}, raw=True)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
+from xai_lib.phrases import number_in_words
 from xai_lib.show.inline import Picture, assets, html_of, svg_of
 from xai_lib.show.markup import part
 from xai_lib.show.plots import use_style
@@ -57,17 +58,13 @@ def figure(picture: Picture, caption: str, alt: str = "", cover: bool = False) -
 def play(frames: Iterable[tuple[Picture, str]], label: str, caption: str, still: int = -1) -> None:
     """Pictures on a slider, each with a sentence. The `still` is shown first, and in print."""
     drawn = [(html_of(picture, caption + text, text), text) for picture, text in frames]
-    html = part("figure", part("slider", drawn, label, still % len(drawn)), caption)
-    emit({"text/html": assets() + str(html), "text/plain": caption}, playable=True)
+    _emit_playable(part("slider", drawn, label, still % len(drawn)), caption)
 
 
 def game(X: Any, y: Any, still: Picture, caption: str, alt: str) -> None:
     """The reader chooses the questions on a small table. Print shows the `still`."""
     html = part("game", question_states(X, y), html_of(still, caption, alt))
-    emit(
-        {"text/html": assets() + str(part("figure", html, caption)), "text/plain": caption},
-        playable=True,
-    )
+    _emit_playable(html, caption)
 
 
 def table(
@@ -75,7 +72,8 @@ def table(
 ) -> None:
     frame = pd.DataFrame(rows)
     if index and any(frame.index.names):  # a named index would take a header row of its own
-        frame, index = frame.reset_index(), False
+        frame = frame.reset_index()
+        index = False
     frame = frame.rename_axis(columns=[None] * frame.columns.nlevels)
     spelt = frame.map(lambda value: _spell(value, digits))
     with pd.option_context("display.max_colwidth", None):
@@ -86,12 +84,12 @@ def table(
 def mean_and_spread(values: pd.Series, digits: int = 3) -> str:
     """The mean ± the standard deviation."""
     spread = f"\u00a0±\u00a0{values.std():,.{digits}f}" if values.count() > 1 else ""
-    return f"{values.mean():z,.{digits}f}{spread}".replace("-", "−")
+    return number_in_words(values.mean(), f"z,.{digits}f") + spread
 
 
 def points(difference: float, digits: int = 1) -> str:
     """A difference between two shares, in percentage points and with its sign."""
-    return f"{100 * difference:+.{digits}f}".replace("-", "−")
+    return number_in_words(100 * difference, f"+.{digits}f")
 
 
 def in_words(names: Any) -> str:
@@ -101,7 +99,8 @@ def in_words(names: Any) -> str:
 
 def show_source(*functions: Any) -> None:
     """The library's code as it is now, so that the page cannot fall behind it."""
-    code = "\n\n".join(inspect.cleandoc("\n" + inspect.getsource(f)) for f in functions)
+    sources = map(inspect.getsource, functions)
+    code = "\n\n".join(inspect.cleandoc(f"\n{source}") for source in sources)
     path = functions[0].__module__.replace(".", "/")
     emit({"text/markdown": f"```python\n# From {path}.py\n{code}\n```"})
 
@@ -117,10 +116,10 @@ def ledger(values: Mapping[str, Any], substitute: str = "", folded: str = "") ->
             value = Measurement.mean_of(value) if np.ndim(value) else Measurement(value)
         number = None if value.value is None else plain(value.value)
         measured[name] = replace(value, value=number, substitute=value.substitute or substitute)
-    html = part(
-        "ledger", [judge(read_claims()[name], m) for name, m in measured.items()], {}, folded
-    )
-    emit({"text/html": html}, claims={name: asdict(m) for name, m in measured.items()})
+    claims = read_claims()
+    entries = [judge(claims[name], measurement) for name, measurement in measured.items()]
+    noted = {name: asdict(measurement) for name, measurement in measured.items()}
+    emit({"text/html": part("ledger", entries, {}, folded)}, claims=noted)
 
 
 def emit(content: dict[str, str], **noted: Any) -> None:
@@ -128,10 +127,15 @@ def emit(content: dict[str, str], **noted: Any) -> None:
     display(content, metadata={"xai": noted}, raw=True)
 
 
+def _emit_playable(body: str, caption: str) -> None:
+    html = assets() + str(part("figure", body, caption))
+    emit({"text/html": html, "text/plain": caption}, playable=True)
+
+
 def _spell(value: Any, digits: int) -> str:
     value = "" if pd.isna(value) else plain(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{round(value, digits) + 0.0:,.{digits}f}".replace("-", "−")
-    return f"{value:,}" if isinstance(value, int) else value
+        return number_in_words(round(value, digits) + 0.0, f",.{digits}f")
+    return number_in_words(value, ",") if isinstance(value, int) else value

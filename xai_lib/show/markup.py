@@ -8,15 +8,23 @@ from markupsafe import Markup
 
 from xai_lib.phrases import amount_in_words, share_in_words
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters.update(share=share_in_words, amount=amount_in_words)
-_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+WEB = Path(__file__).parent / "web"
+
+
+def templates_in(*folders: Path) -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(folders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(share=share_in_words, amount=amount_in_words)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return templates
+
+
+_TEMPLATES = templates_in(WEB)
 
 
 def render(template: str, **values: Any) -> str:

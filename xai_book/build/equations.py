@@ -14,13 +14,21 @@ def equation_numbers() -> dict[str, str]:
     numbers: dict[str, str] = {}
     for chapter in all_chapters():
         cells = (cell for cell in chapter.notebook().cells if cell.cell_type == "markdown")
-        found = EQUATION.findall("\n".join(cell.source for cell in cells))
+        equations = EQUATION.findall("\n".join(cell.source for cell in cells))
         prefix = f"{chapter.number}." if chapter.number else ""
-        numbers |= {label: f"{prefix}{i}" for i, (_, label) in enumerate(found, start=1)}
+        numbers |= {label: f"{prefix}{i}" for i, (_, label) in enumerate(equations, start=1)}
     return numbers
 
 
 def with_equation_numbers(text: str) -> str:
     numbers = equation_numbers()
-    text = EQUATION.sub(lambda own: rf"$${own[1]} \tag{{{numbers[own[2]]}}}$$", text)
-    return re.sub(r"\{eq\}`([^`]*)`", lambda own: f"({numbers.get(own[1], own[1])})", text)
+
+    def tagged(equation: re.Match[str]) -> str:
+        tex, label = equation.groups()
+        return rf"$${tex} \tag{{{numbers[label]}}}$$"
+
+    def cited(reference: re.Match[str]) -> str:
+        label = reference[1]
+        return f"({numbers.get(label, label)})"
+
+    return re.sub(r"\{eq\}`([^`]*)`", cited, EQUATION.sub(tagged, text))

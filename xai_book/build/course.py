@@ -3,6 +3,8 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -11,16 +13,23 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
 from xai_book.build.chapters import Chapter, all_chapters, tags
-from xai_book.build.references import EQUATION, with_equation_numbers
-from xai_book.build.scoreboard import Results
-from xai_book.classroom.slides import Slide, chapter_slides, sentences
+from xai_book.build.equations import EQUATION, with_equation_numbers
+from xai_book.build.execute import Results
+from xai_book.build.slides import (
+    Slide,
+    chapter_slides,
+    deck_html,
+    sentences,
+    without_citations,
+    without_links,
+)
 from xai_lib.locations import SOURCES
-from xai_lib.show.inline import assets
-from xai_lib.show.markup import render
 
 KEYS = "Arrow keys turn the slides. N shows the speaker's notes. A second window follows this one."
-MOST_BEFORE, MOST_AFTER = 260, 200  # letters of prose around an equation on its slide
-MOST_LINES, LETTERS_IN_A_LINE = 15, 80
+MOST_BEFORE = 260  # letters of prose before an equation on its slide
+MOST_AFTER = 200  # and after it
+MOST_LINES = 15
+LETTERS_IN_A_LINE = 80
 EXPLAINS_SYMBOLS = re.compile(r"(where|Here|with|The \$|\$|rules)")
 Entry = Mapping[str, Any]
 
@@ -33,10 +42,11 @@ def weeks() -> dict[str, Entry]:
 
 def plan() -> str:
     """The guide's part on each week, in Markdown."""
-    chapters, parts = {chapter.number: chapter for chapter in all_chapters()}, []
+    chapters = {chapter.number: chapter for chapter in all_chapters()}
+    parts = []
     for number, (place, week) in enumerate(weeks().items(), start=1):
-        own = [chapters[c["number"]] for c in week["chapter"] if c["number"] in chapters]
-        links = "; ".join(f"[{c.number}. {c.title}](chapters/{c.name}.ipynb)" for c in own)
+        numbers = [entry["number"] for entry in week["chapter"]]
+        links = "; ".join(_link(chapters[taught]) for taught in numbers if taught in chapters)
         lines = {
             "Chapters": links,
             "Read": week["read"],
@@ -51,49 +61,56 @@ def plan() -> str:
 
 
 def decks(results: Results) -> dict[str, str]:
-    built, pages = {job.chapter.number: (job.chapter, notebook) for job, notebook in results}, {}
+    built = {job.chapter.number: (job.chapter, notebook) for job, notebook in results}
+    pages = {}
     for number, (place, week) in enumerate(weeks().items(), start=1):
         opening = _html(f"{week['aim']}\n\n{KEYS}")
         slides = [Slide(week["title"], opening, over=f"Week {number}", notes=_html(week["notes"]))]
-        for entry in (own for own in week["chapter"] if own["number"] in built):
-            chapter, notebook = built[entry["number"]]
-            slides += [s._replace(chapter=chapter) for s in _lecture(chapter, notebook, entry)]
-        title = f"Week {number}. {week['title']}"
-        pages[place] = render(
-            "slides.html", title=title, slides=slides, assets=assets(), maths=True
-        )
+        for entry in week["chapter"]:
+            if entry["number"] in built:
+                chapter, notebook = built[entry["number"]]
+                lecture = _lecture(chapter, notebook, entry)
+                slides += [replace(slide, chapter=chapter) for slide in lecture]
+        pages[place] = deck_html(f"Week {number}. {week['title']}", slides, maths=True)
     return pages
+
+
+def _link(chapter: Chapter) -> str:
+    return f"[{chapter.number}. {chapter.title}](chapters/{chapter.name}.ipynb)"
 
 
 def _lecture(chapter: Chapter, notebook: NotebookNode, entry: Entry) -> Iterator[Slide]:
     """A part's slides, with the equations and the worked step. The prose becomes the notes."""
-    prose, heading = "", chapter.title
+    prose = ""
+    heading = chapter.title
     for cell, slides in chapter_slides(chapter, notebook):
         if cell.cell_type == "markdown" and "aims" not in tags(cell):
             opening, *sections = re.split(r"^##? (.+)", cell.source, flags=re.MULTILINE)
-            titles, texts = [heading, *sections[::2]], [opening, *sections[1::2]]
-            for heading, prose in zip(titles, texts, strict=True):
+            new_headings = sections[::2]
+            texts = [opening, *sections[1::2]]
+            headings = [heading, *new_headings]
+            for heading, prose in zip(headings, texts, strict=True):
                 yield from _equations(heading, prose, entry)
-                if heading == entry["after"] and heading in sections[::2]:
+                if heading == entry["after"] and heading in new_headings:
                     yield _worked(entry)
         for slide in slides:
-            yield slide._replace(notes=_html(slide.notes or _without_equations(prose)))
+            yield replace(slide, notes=_html(slide.notes or _without_equations(prose)))
 
 
 def _equations(heading: str, text: str, entry: Entry) -> Iterator[Slide]:
     """Passages share a slide as far as they fit. The worked step follows its own equation."""
-    passages, shown, notes = list(_passages(text)), "", ""
+    passages = list(_passages(text))
+    shown = notes = ""
     for i, (passage, prose) in enumerate(passages):
-        shown, notes = f"{shown}\n\n{passage}", f"{notes}\n\n{prose}"
-        worked = f"$$ ({entry['after']})" in passage
-        if (
-            worked
-            or i + 1 == len(passages)
-            or _lines(f"{shown}\n\n{passages[i + 1][0]}") > MOST_LINES
-        ):
+        shown += f"\n\n{passage}"
+        notes += f"\n\n{prose}"
+        is_worked = f"$$ ({entry['after']})" in passage
+        is_last = i + 1 == len(passages)
+        if is_worked or is_last or _lines(f"{shown}\n\n{passages[i + 1][0]}") > MOST_LINES:
             yield Slide(heading, _html(shown), notes=_html(notes))
-            yield from [_worked(entry)] * worked
             shown = notes = ""
+        if is_worked:
+            yield _worked(entry)
 
 
 def _passages(text: str) -> Iterator[tuple[str, str]]:
@@ -102,29 +119,33 @@ def _passages(text: str) -> Iterator[tuple[str, str]]:
     Beside it comes all the prose around it.
     """
     blocks = [*re.split(r"\n\s*\n", text.strip()), ""]
-    start, close = 0, list[str]()
-    for i, block in enumerate(blocks):
+    start = 0  # of the run
+    closing: list[str] = []
+    for i, (block, after) in enumerate(pairwise(blocks)):
         if not EQUATION.fullmatch(block):
             start = i + 1
-        elif not EQUATION.fullmatch(after := blocks[i + 1]):
+        elif not EQUATION.fullmatch(after):
             before = blocks[start - 1] if start else ""
-            unsaid = [own for own in sentences(before) if own not in close]
-            lead = _fitting(unsaid[::-1], MOST_BEFORE)[::-1]
-            close = _fitting(sentences(after), MOST_AFTER) if EXPLAINS_SYMBOLS.match(after) else []
-            shown = "\n\n".join([" ".join(lead), *blocks[start : i + 1], " ".join(close)])
+            not_shown = [sentence for sentence in sentences(before) if sentence not in closing]
+            lead = _fitting(not_shown[::-1], MOST_BEFORE)[::-1]
+            explains = EXPLAINS_SYMBOLS.match(after)
+            closing = _fitting(sentences(after), MOST_AFTER) if explains else []
+            shown = "\n\n".join([" ".join(lead), *blocks[start : i + 1], " ".join(closing)])
             leads_on = EQUATION.search("".join(blocks[i + 1 : i + 3]))
             yield shown, f"{before} …" if leads_on else f"{before} …\n\n{after}"
 
 
 def _lines(text: str) -> float:
-    """About how many lines of a slide it fills. Sums, fractions and second rows are tall."""
-    equations = [tex for tex, _ in EQUATION.findall(text)]
-    tall = sum(
-        (1 + tex.count(r"\\")) * (2.6 if re.search("sum|frac|prod|int", tex) else 1.6)
-        for tex in equations
-    )
+    """About how many lines of a slide it fills."""
+    of_maths = sum(_height(tex) for tex, _ in EQUATION.findall(text))
     paragraphs = filter(str.strip, EQUATION.sub("", text).split("\n\n"))
-    return tall + sum(len(own) // LETTERS_IN_A_LINE + 2 for own in paragraphs)
+    return of_maths + sum(len(paragraph) // LETTERS_IN_A_LINE + 2 for paragraph in paragraphs)
+
+
+def _height(tex: str) -> float:
+    """In lines. Sums, fractions and second rows are tall."""
+    n_rows = 1 + tex.count(r"\\")
+    return n_rows * (2.6 if re.search("sum|frac|prod|int", tex) else 1.6)
 
 
 def _worked(entry: Entry) -> Slide:
@@ -134,7 +155,7 @@ def _worked(entry: Entry) -> Slide:
 
 def _fitting(parts: list[str], room: int) -> list[str]:
     """The first, and as many more as there is room for."""
-    return [own for i, own in enumerate(parts) if not i or len(" ".join(parts[: i + 1])) <= room]
+    return [part for i, part in enumerate(parts) if not i or len(" ".join(parts[: i + 1])) <= room]
 
 
 def _without_equations(text: str) -> str:
@@ -147,7 +168,10 @@ def _html(text: str) -> str:
     def maths(tex: str, options: Mapping[str, Any]) -> str:
         return str(Markup(r"\[{}\]" if options["display_mode"] else r"\({}\)").format(escape(tex)))
 
-    text = re.sub(r"\s*\{cite\}`[^`]*`", "", with_equation_numbers(text))
-    text = re.sub(r"\{cite:t\}`([a-z]+)(\d*)\w*`", lambda m: f"{m[1].title()} ({m[2]})", text)
+    def name_and_year(citation: re.Match[str]) -> str:
+        return f"{citation[1].title()} ({citation[2]})"
+
+    text = without_citations(with_equation_numbers(text))
+    text = re.sub(r"\{cite:t\}`([a-z]+)(\d*)\w*`", name_and_year, text)
     parser = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=maths)
-    return re.sub(r"</?a\b[^>]*>", "", parser.render(text))
+    return without_links(parser.render(text))

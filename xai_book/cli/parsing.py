@@ -1,10 +1,11 @@
-"""What the commands' parsers share."""
+"""How a function becomes a command, and the kinds of argument that commands take."""
 
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable, Mapping
 from typing import Any
 
 REPEATABLE: dict[str, Any] = {"action": "append", "default": []}
+SEVERAL: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
 
 
 def add_command(

@@ -1,0 +1,28 @@
+"""Keys of the first edition, which print their answers and carry no marking scheme."""
+
+from collections.abc import Mapping
+from typing import Any
+
+FIRST_EDITIONS_SHEET = "explain"  # it had no other
+
+
+def parameters_of_first_edition(notebook: Mapping[str, Any]) -> str | None:
+    """The cell that names such a key's student and seed, from which it can be made again.
+
+    Any other notebook gives None.
+    """
+    cells = notebook["cells"]
+    is_key = any("key" in _tags(cell) for cell in cells)
+    if not is_key or any(map(_has_scheme, cells)):
+        return None
+    (parameters,) = (cell for cell in cells if "parameters" in _tags(cell))
+    return "".join(parameters["source"])
+
+
+def _tags(cell: Mapping[str, Any]) -> list[str]:
+    return cell.get("metadata", {}).get("tags", [])
+
+
+def _has_scheme(cell: Mapping[str, Any]) -> bool:
+    outputs = cell.get("outputs", [])
+    return any("key" in output.get("metadata", {}).get("xai", {}) for output in outputs)
