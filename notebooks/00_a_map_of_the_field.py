@@ -129,8 +129,9 @@ def agreement(first, second):
     return np.mean(np.asarray(first) == np.asarray(second))
 
 
-truth, said = ["yes", "yes", "no", "no", "no"], ["yes", "yes", "yes", "no", "no"]
-assert agreement(truth, said) == 4 / 5
+truth = ["yes", "yes", "no", "no", "no"]
+network_answers = ["yes", "yes", "yes", "no", "no"]
+assert agreement(truth, network_answers) == 4 / 5
 
 # %% [markdown]
 # ## Rudin's objection
@@ -146,19 +147,19 @@ assert agreement(truth, said) == 4 / 5
 
 # %%
 X, y = xai.load_dataset("magic")
-some = X.sample(6000, random_state=seed).index
+sampled = X.sample(6000, random_state=seed).index
 tables = {
     "tumours": load_breast_cancer(return_X_y=True),
-    "telescope": (X.loc[some], y[some]),
+    "telescope": (X.loc[sampled], y[sampled]),
     "digits": load_digits(return_X_y=True),
 }
 
 
 def trial(X, y, seed):
-    X_own, X, y_own, y = train_test_split(X, y, train_size=1 / 3, random_state=seed)
+    X_network, X, y_network, y = train_test_split(X, y, train_size=1 / 3, random_state=seed)
     X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.5, random_state=seed)
     layers = MLPClassifier((32,), learning_rate_init=0.02, tol=1e-3, random_state=seed)
-    network = make_pipeline(StandardScaler(), layers).fit(X_own, y_own)
+    network = make_pipeline(StandardScaler(), layers).fit(X_network, y_network)
     learner = DecisionTreeClassifier(max_leaf_nodes=max_leaves, random_state=seed)
     answers = {
         "network": network.predict(X_test),
@@ -166,16 +167,16 @@ def trial(X, y, seed):
         "surrogate": learner.fit(X_train, network.predict(X_train)).predict(X_test),
         "majority class": np.full(len(y_test), pd.Series(y_train).mode()[0]),
     }
-    for model, own in answers.items():
-        yield model, agreement(own, y_test), agreement(own, answers["network"])
+    for model, predicted in answers.items():
+        yield model, agreement(predicted, y_test), agreement(predicted, answers["network"])
 
 
 runs = pd.DataFrame(
     [
-        (name, i, *own)
+        (name, i, *scores)
         for name in tables
         for i in range(n_splits)
-        for own in trial(*tables[name], seed + i)
+        for scores in trial(*tables[name], seed + i)
     ],
     columns=["table", "split", "model", "accuracy", "fidelity"],
 )
@@ -197,15 +198,16 @@ figure(
     alt="The two trees are level on every table. The network is a little ahead on tumours and the "
     "telescope, and far ahead on digits.",
 )
-gaps = 100 * pd.DataFrame(
+gaps_by_split = 100 * pd.DataFrame(
     {
         "accuracy: network less direct": accuracy["network"] - accuracy["direct tree"],
         "accuracy: surrogate less direct": accuracy["surrogate"] - accuracy["direct tree"],
         "fidelity: surrogate less direct": fidelity["surrogate"] - fidelity["direct tree"],
     }
-).groupby("table", sort=False).agg(list).map(np.array)
+)
+gaps = gaps_by_split.groupby("table", sort=False).agg(list).map(np.array)
 table(
-    gaps.map(lambda own: mean_and_spread(pd.Series(own), 1)).T,
+    gaps.map(lambda differences: mean_and_spread(pd.Series(differences), 1)).T,
     "Differences in points on test rows: mean and deviation over the splits.",
 )
 price, as_model, as_copy = (gaps[column].map(np.mean) / 100 for column in gaps)
@@ -238,8 +240,8 @@ finding(
 # tree.
 
 # %% tags=["hide-input"]
-room = 1 - fidelity["surrogate"] - (accuracy["network"] - accuracy["surrogate"]).abs()
-finding(room.min() > -1e-9, f"The bound holds in all {len(room)} of our trials, as it must.")
+slack = 1 - fidelity["surrogate"] - (accuracy["network"] - accuracy["surrogate"]).abs()
+finding(slack.min() > -1e-9, f"The bound holds in all {len(slack)} of our trials, as it must.")
 
 # %% [markdown]
 # ## Strengths and limits
@@ -342,7 +344,11 @@ check(lowest, 0.83, "How many rows can the two differ on?")
 
 # %% tags=["solution"]
 def shared_mistakes(truth, network, tree):
-    copied = [t == n for y, n, t in zip(truth, network, tree, strict=True) if n != y]
+    copied = [
+        by_tree == by_network
+        for label, by_network, by_tree in zip(truth, network, tree, strict=True)
+        if by_network != label
+    ]
     return np.mean(copied) if copied else 1.0
 
 

@@ -71,7 +71,8 @@ finding(
 sizes = y.value_counts()
 types = sorted(sizes.index)
 fig, ax = plt.subplots(figsize=(6.6, 2.6))
-plots.bars(ax, sizes, "animals", [colours.class_colour(types.index(t)) for t in sizes.index], 0)
+tints = [colours.class_colour(types.index(kind)) for kind in sizes.index]
+plots.bars(ax, sizes, "animals", tints, 0)
 figure(
     fig,
     f"The types are far from equal. Always answering “{sizes.index[0]}” is right for "
@@ -151,14 +152,16 @@ def spell(value):
 
 
 # %%
-left, steps = list(sizes.index), []
-while len(left) > 1:
-    signs = {kind: sure_sign(kind, y.isin(left)) for kind in left}
-    kind = min((k for k in left if signs[k] is not None), key=lambda k: len(signs[k]))
+types_left = list(sizes.index)
+steps = []
+while len(types_left) > 1:
+    signs = {kind: sure_sign(kind, y.isin(types_left)) for kind in types_left}
+    with_a_sign = [kind for kind in types_left if signs[kind] is not None]
+    kind = min(with_a_sign, key=lambda kind: len(signs[kind]))
     answers = " and ".join(f"{name} = {spell(value)}" for name, value in signs[kind].items())
     steps.append({"if": answers, "then it is": kind, "animals": sizes[kind]})
-    left.remove(kind)
-steps.append({"if": "none of these", "then it is": left[0], "animals": sizes[left[0]]})
+    types_left.remove(kind)
+steps.append({"if": "none of these", "then it is": types_left[0], "animals": sizes[types_left[0]]})
 table(pd.DataFrame(steps), "Ask from the top, and stop at the first line that fits.", index=False)
 
 # %%

@@ -44,7 +44,9 @@ table(weather.assign(play=play), "Quinlan's example: one row for each day.", ind
 # messages: $H$ is the fewest bits, on average, in which each row's class could be sent.
 
 # %%
-n_yes, n_no, n = (play == "yes").sum(), (play == "no").sum(), len(play)
+n_yes = (play == "yes").sum()
+n_no = (play == "no").sum()
+n = len(play)
 before = n_yes / n * np.log2(n / n_yes) + n_no / n * np.log2(n / n_no)
 
 # %%

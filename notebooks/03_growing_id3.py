@@ -75,7 +75,7 @@ def id3(rows, labels):
         return labels.mode()[0]
     best = questions.apply(xai.information_gain, labels=labels).round(9).idxmax()
     groups = {answer: rows[best] == answer for answer in sorted(set(rows[best]))}
-    return best, {answer: id3(rows[own], labels[own]) for answer, own in groups.items()}
+    return best, {answer: id3(rows[group], labels[group]) for answer, group in groups.items()}
 
 
 def walk(tree, row):
@@ -103,13 +103,15 @@ sorted_right = pd.Series(
     {depth: (tree.cut(depth).predict(X) == y).sum() for depth in range(tree.depth + 1)}
 )
 
-# %%
+
+# %% tags=["hide-input"]
+def library_walk(row):
+    questions = [step.split()[0] for step in tree.trace(row)]
+    return [*questions, tree.predict(row)[0]]
+
+
 finding(
-    all(
-        list(walk(ours, X.iloc[i]))
-        == [*(step.split()[0] for step in tree.trace(X.iloc[[i]])), tree.predict(X.iloc[[i]])[0]]
-        for i in range(len(X))
-    ),
+    all(list(walk(ours, X.iloc[i])) == library_walk(X.iloc[[i]]) for i in range(len(X))),
     "The library's `ID3Classifier` asks every animal the same questions as our few lines do.",
 )
 figure(tree.cut(1), f"After one question, {sorted_right[1]} of {len(X)} animals are sorted right.")
@@ -243,7 +245,8 @@ quiz(
 
 # %% tags=["solution"]
 weather, play = xai.load_dataset("play_tennis")
-print(tennis := xai.ID3Classifier().fit(weather, play).tree_)
+tennis = xai.ID3Classifier().fit(weather, play).tree_
+print(tennis)
 unused = [name for name in weather if name not in str(tennis)]
 
 # %% tags=["check"]

@@ -65,7 +65,10 @@ table(winners, "The best first question under each combination.")
 # %% tags=["hide-input"]
 binary = gains["yes or no", "entropy"]
 stump = DecisionTreeClassifier(max_depth=1).fit(X, y).tree_
-least = min(sum(len(own) * xai.gini(own) for _, own in y.groupby(yes_or_no[q])) for q in yes_or_no)
+least = min(
+    sum(len(side) * xai.gini(side) for _, side in y.groupby(yes_or_no[question]))
+    for question in yes_or_no
+)
 finding(
     np.isclose(least, stump.n_node_samples[1:] @ stump.impurity[1:]),
     f"The least value of CART's sum is {least:.2f}, and scikit-learn's first question attains it.",
@@ -98,7 +101,9 @@ learners = {
     "CART, entropy": DecisionTreeClassifier(criterion="entropy", random_state=seed),
     "commonest type": DummyClassifier(),
 }
-scores = pd.DataFrame({name: cross_val_score(m, X, y, cv=folds) for name, m in learners.items()})
+scores = pd.DataFrame(
+    {name: cross_val_score(learner, X, y, cv=folds) for name, learner in learners.items()}
+)
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots(figsize=(6.6, 2.6))
@@ -159,20 +164,23 @@ finding(
 # random, leave the held-out labels true, and limit the depth.
 
 # %%
-rng, runs, rows = np.random.default_rng(seed), [], X.to_numpy(dtype=float)
+rng = np.random.default_rng(seed)
+runs = []
+rows = X.to_numpy(dtype=float)
 for fold, (train, test) in enumerate(folds.split(X, y)):
-    seen = rows[train]
+    training_rows = rows[train]
     redrawn = rng.choice(sorted(set(y)), len(train))
     noisy = np.where(rng.random(len(train)) < noise, redrawn, y.iloc[train])
     trees = {
-        "ID3": xai.ID3Classifier().fit(seen, noisy).tree_,
-        "CART": xai.Tree.from_sklearn(learners["CART, Gini"].fit(seen, noisy)),
+        "ID3": xai.ID3Classifier().fit(training_rows, noisy).tree_,
+        "CART": xai.Tree.from_sklearn(learners["CART, Gini"].fit(training_rows, noisy)),
     }
     for name, tree in trees.items():
         for depth in range(1, 11):
-            said = tree.cut(depth).predict(rows)
-            right = np.mean(said[train] == noisy), np.mean(said[test] == y.to_numpy()[test])
-            runs.append((name, fold, depth, *right))
+            predicted = tree.cut(depth).predict(rows)
+            on_training = np.mean(predicted[train] == noisy)
+            on_held_out = np.mean(predicted[test] == y.to_numpy()[test])
+            runs.append((name, fold, depth, on_training, on_held_out))
 runs = pd.DataFrame(runs, columns=["learner", "fold", "depth", "training", "held out"])
 curves = runs.set_index(["learner", "fold", "depth"]).unstack()
 
@@ -236,7 +244,9 @@ prices = [0.001, 0.007, 0.011, 0.023, 0.047, 0.19]
 n_leaves = [prune(full.tree_, alpha)[1] for alpha in prices]
 
 # %% tags=["hide-input"]
-theirs = [clone(full).set_params(ccp_alpha=a).fit(X, redrawn).get_n_leaves() for a in prices]
+theirs = [
+    clone(full).set_params(ccp_alpha=alpha).fit(X, redrawn).get_n_leaves() for alpha in prices
+]
 table(
     pd.DataFrame({"α": prices, "leaves, ours": n_leaves, "leaves, scikit-learn": theirs}),
     "A tree of the zoo with noisy labels, pruned at each price.",
@@ -344,8 +354,8 @@ quiz(
 
 # %% tags=["solution"]
 def gain_ratio(answers, labels):
-    own_entropy = xai.entropy(answers)
-    return xai.information_gain(answers, labels) / own_entropy if own_entropy else 0.0
+    split_entropy = xai.entropy(answers)
+    return xai.information_gain(answers, labels) / split_entropy if split_entropy else 0.0
 
 
 # %% tags=["check"]
@@ -383,19 +393,24 @@ def reduced_error(tree, rows):
     if not isinstance(tree, tuple):
         return tree, sum(kind != tree for _, kind in rows)
     column, commonest, subtrees = tree
-    pruned, as_test = {}, 0
+    pruned = {}
+    as_test = 0
     for answer, subtree in subtrees.items():
-        arrive = [(row, kind) for row, kind in rows if row[column] == answer]
-        pruned[answer], errors = reduced_error(subtree, arrive)
+        arriving = [(row, kind) for row, kind in rows if row[column] == answer]
+        pruned[answer], errors = reduced_error(subtree, arriving)
         as_test += errors
     as_leaf = sum(kind != commonest for _, kind in rows)
-    return ((column, commonest, pruned), as_test) if as_test < as_leaf else (commonest, as_leaf)
+    if as_test < as_leaf:
+        return (column, commonest, pruned), as_test
+    return commonest, as_leaf
 
 
 # %% tags=["check"]
 windy = ("wind", "out", {0: "out", 1: "in"})
-rainy, shorter = ("rain", "out", {0: windy, 1: "in"}), ("rain", "out", {0: "out", 1: "in"})
-breezy, wet = ({"rain": 0, "wind": 1}, "in"), ({"rain": 1, "wind": 0}, "in")
+rainy = ("rain", "out", {0: windy, 1: "in"})
+shorter = ("rain", "out", {0: "out", 1: "in"})
+breezy = ({"rain": 0, "wind": 1}, "in")
+wet = ({"rain": 1, "wind": 0}, "in")
 check_function(
     reduced_error,
     case(windy, [breezy], gives=(windy, 0), hint="This test makes fewer errors than its leaf."),

@@ -73,7 +73,9 @@ figure(fig, "The known digits, in blue, and the outsiders.", alt="Ten digits of 
 # %%
 def trial(others, seed):
     train, test = train_test_split(np.arange(len(digits)), stratify=digits, random_state=seed)
-    classes = {str(digit): [digit] for digit in known} | ({"other": others} if others else {})
+    classes = {str(digit): [digit] for digit in known}
+    if others:
+        classes["other"] = others
     rows = [train[np.isin(digits[train], members)][:n_rows] for members in classes.values()]
     labels = np.repeat(list(classes), [len(part) for part in rows])
     network = MLPClassifier((32,), solver="lbfgs", max_iter=500, random_state=seed)
@@ -101,8 +103,9 @@ finding(
 )
 
 # %%
-two = trials(others=[])
-inside, outside = two[two["digit"].isin(known)], two[two["digit"].isin(outsiders)]
+two_classes = trials(others=[])
+inside = two_classes[two_classes["digit"].isin(known)]
+outside = two_classes[two_classes["digit"].isin(outsiders)]
 accuracy = (inside["answer"] == inside["digit"].astype(str)).mean()
 sure_and_wrong = (outside["confidence"] >= 0.9).mean()
 
@@ -125,15 +128,17 @@ finding(
 
 # %%
 def called_other(results, digit):
-    own = results[results["digit"] == digit]
-    return (own["answer"] == "other").groupby(own["seed"]).mean()
+    pictures = results[results["digit"] == digit]
+    return (pictures["answer"] == "other").groupby(pictures["seed"]).mean()
+
+
+def trials_without(digit):
+    return trials(others=[other for other in outsiders if other != digit])
 
 
 everyone = trials(others=outsiders)
 seen = pd.DataFrame({digit: called_other(everyone, digit) for digit in outsiders})
-unseen = pd.DataFrame(
-    {d: called_other(trials([o for o in outsiders if o != d]), d) for d in outsiders}
-)
+unseen = pd.DataFrame({digit: called_other(trials_without(digit), digit) for digit in outsiders})
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots()
@@ -171,8 +176,8 @@ finding(
 # each other.
 
 # %%
-kept = everyone[everyone["digit"].isin(known)]
-confusion = pd.crosstab(kept["digit"], kept["answer"], normalize="index")
+of_known_digits = everyone[everyone["digit"].isin(known)]
+confusion = pd.crosstab(of_known_digits["digit"], of_known_digits["answer"], normalize="index")
 table(confusion, "What the known digits are called once there is an extra class, as shares.")
 
 # %% [markdown]
@@ -180,16 +185,14 @@ table(confusion, "What the known digits are called once there is an extra class,
 
 # %% tags=["hide-input"]
 right = inside["answer"] == inside["digit"].astype(str)
+by_seed = {
+    "essay-known-classes": right.groupby(inside["seed"]).mean(),
+    "essay-forced": (outside["confidence"] >= 0.9).groupby(outside["seed"]).mean(),
+    "essay-other-class": seen.mean(axis=1),
+    "essay-robust": unseen.mean(axis=1),
+}
 ledger(
-    {
-        name: Measurement.mean_of(each_seed, within=(0, 1))
-        for name, each_seed in {
-            "essay-known-classes": right.groupby(inside["seed"]).mean(),
-            "essay-forced": (outside["confidence"] >= 0.9).groupby(outside["seed"]).mean(),
-            "essay-other-class": seen.mean(axis=1),
-            "essay-robust": unseen.mean(axis=1),
-        }.items()
-    },
+    {name: Measurement.mean_of(runs, within=(0, 1)) for name, runs in by_seed.items()},
     substitute="handwritten digits",
 )
 

@@ -54,7 +54,8 @@ from xai_lib.surrogate.measuring.intervals import half_width
 # If its class is wrong, $x$ itself becomes a new neuron, $w_{m+1}$. Try it on a line.
 
 # %%
-line, steps = {}, []
+line = {}
+steps = []
 for x, label in [(10, "red"), (20, "red"), (50, "blue"), (40, "blue")]:
     w = min(line, key=lambda neuron: abs(neuron - x), default=None)
     moves = w is not None and line[w] == label
@@ -94,18 +95,20 @@ stages = [xai.GrowingNetworkClassifier(rate).fit(toy[:n], side[:n]) for n in ran
 
 # %% tags=["hide-input"]
 def frame(n):
-    network, classes = stages[n - 1], ["inside", "outside"]
+    network = stages[n - 1]
+    classes = ["inside", "outside"]
     fig, ax = plt.subplots(figsize=(6.6, 3.9))
     plots.regions(ax, network.predict, {"across": (-1.1, 1.1), "up": (-1.1, 1.1)}, classes)
     plots.points(ax, toy[:n], side[:n], classes, s=22)
-    own = network.prototypes_, network.prototype_classes_
-    plots.points(ax, *own, classes, s=130, edgecolors=colours.INK, linewidths=1.5, label=None)
+    labels = network.prototype_classes_
+    large = {"s": 130, "edgecolors": colours.INK, "linewidths": 1.5, "label": None}
+    plots.points(ax, network.prototypes_, labels, classes, **large)
     ax.scatter(*toy.iloc[n - 1], s=420, facecolors="none", edgecolors=colours.RED, linewidths=2)
     ax.set(aspect="equal", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     plots.legend_above(fig, ax, markerscale=1.6)
-    grew = n == 1 or len(own[1]) > len(stages[n - 2].prototype_classes_)
+    grew = n == 1 or len(labels) > len(stages[n - 2].prototype_classes_)
     action = "It becomes a neuron" if grew else "The nearest neuron was right, and moves"
-    return fig, f"Example {n} is {side[n - 1]}. {action}. Neurons: {len(own[1])}."
+    return fig, f"Example {n} is {side[n - 1]}. {action}. Neurons: {len(labels)}."
 
 
 play(
@@ -126,12 +129,13 @@ play(
 # whether a finding carries over, but not whether its digits are right.
 
 # %%
-made = neurons.trials(data, splits, seed, rate)
-ours, printed = neurons.neuron_counts(made, data), neurons.printed_table(1)
+trials = neurons.trials(data, splits, seed, rate)
+ours = neurons.neuron_counts(trials, data)
+printed = neurons.printed_table(1)
 
 # %%
 say(f"""The substitute is {bypass.SUBSTITUTES[data]}. Classes 1, 2 and 3 are, in order:
-    {"; ".join(" or ".join(own) or "none" for own in bypass.PAPER_CLASSES[data])}.""")
+    {"; ".join(" or ".join(members) or "none" for members in bypass.PAPER_CLASSES[data])}.""")
 table(
     pd.concat(
         {"the paper": neurons.with_summary(printed), "ours": neurons.with_summary(ours)}, axis=1
@@ -143,10 +147,11 @@ table(
 # The paper's Figure 1 showed one network. Our copy lacks it, so here is one of ours.
 
 # %% tags=["hide-input"]
-network = made[min(2, splits - 1)].network
+network = trials[min(2, splits - 1)].network
 order = np.argsort(network.prototype_classes_, kind="stable")
 weights = pd.DataFrame(network.schema_.encode(network.prototypes_), columns=network.schema_.names)
-weights = ((weights - weights.min()) / (weights.max() - weights.min())).fillna(0).iloc[order]
+weights = (weights - weights.min()) / (weights.max() - weights.min())
+weights = weights.fillna(0).iloc[order]
 fig, ax = plt.subplots(figsize=(6.6, 1.4 + 0.19 * weights.shape[1]))
 cells = ax.pcolormesh(weights.T, cmap="cividis")
 sizes = pd.Series(network.prototype_classes_).value_counts().sort_index()
@@ -170,7 +175,8 @@ figure(
 # "rotated" may mean that every row is scaled to length 1.
 
 # %%
-trial, runs = made[0], []
+trial = trials[0]
+runs = []
 settings = {f"rate {r:g}": (r, "columns") for r in sorted({0, rate, 0.5, 1})}
 settings[f"rate {rate:g}, unit rows"] = (rate, "rows")
 for shuffle in range(20):
@@ -178,8 +184,8 @@ for shuffle in range(20):
     for name, setting in settings.items():
         grown = xai.GrowingNetworkClassifier(*setting)
         grown.fit(trial.X_train.iloc[rows], trial.y_train.iloc[rows])
-        right = grown.score(trial.X_test, trial.y_test)
-        runs.append((shuffle, name, len(grown.prototype_classes_), right))
+        score = grown.score(trial.X_test, trial.y_test)
+        runs.append((shuffle, name, len(grown.prototype_classes_), score))
 runs = pd.DataFrame(runs, columns=["shuffle", "setting", "neurons", "accuracy"])
 runs = runs.pivot(index="shuffle", columns="setting")
 
@@ -197,7 +203,8 @@ figure(
 )
 
 # %%
-by_order, by_setting = runs["neurons"][f"rate {rate:g}"], runs["neurons"].mean()
+by_order = runs["neurons"][f"rate {rate:g}"]
+by_setting = runs["neurons"].mean()
 finding(
     np.ptp(by_order) > np.ptp(by_setting),
     f"""The order of the rows alone moves the size from {by_order.min():.0f} to {by_order.max():.0f}
@@ -219,11 +226,14 @@ accuracy = {
     name: neurons.network_accuracy(neurons.trials(name, 50, seed, rate, new_patients=True))
     for name in bypass.CANDIDATES
 }
-leads = pd.DataFrame({n: own["network"] - own["majority class"] for n, own in accuracy.items()})
+leads = pd.DataFrame(
+    {name: scores["network"] - scores["majority class"] for name, scores in accuracy.items()}
+)
 
 # %% tags=["hide-input"]
-lead, margin = leads.mean(), leads.apply(half_width)
-means = pd.DataFrame({name: own.mean() for name, own in accuracy.items()}).T
+lead = leads.mean()
+margin = leads.apply(half_width)
+means = pd.DataFrame({name: scores.mean() for name, scores in accuracy.items()}).T
 means["lead, in points"] = lead.map(points) + " ± " + (100 * margin).map("{:.1f}".format)
 table(means, "Mean accuracy on test rows, with a 95% interval for the lead. Substitute data.", 2)
 finding(
@@ -250,8 +260,8 @@ names = {column: column.replace(" ", "") for column in printed}
 
 
 def summary(counts, prefix):
-    means = {f"{prefix}-{names[c]}-mean": counts[c].mean() for c in counts}
-    return means | {f"{prefix}-{names[c]}-sd": counts[c].std(ddof=0) for c in counts}
+    means = {f"{prefix}-{names[column]}-mean": counts[column].mean() for column in counts}
+    return means | {f"{prefix}-{names[column]}-sd": counts[column].std(ddof=0) for column in counts}
 
 
 ledger(
@@ -417,7 +427,9 @@ check_function(
 
 # %% tags=["solution"]
 def condense(rows, labels):
-    rows, kept, n_before = np.array(rows), [0], 0
+    rows = np.array(rows)
+    kept = [0]
+    n_before = 0
     while len(kept) > n_before:
         n_before = len(kept)
         for i, row in enumerate(rows):

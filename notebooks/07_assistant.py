@@ -60,18 +60,14 @@ gains = pd.Series(
         for pair in combinations(sorted(set(outlook)), 2)
     }
 )
+
+# %% tags=["hide-input"]
+stump = unpruned(weather[["outlook"]], play, max_depth=1)
+sides = stump.predict_proba(weather[["outlook"]])[:, 0]  # each side has a chance of its own
 table(gains.to_frame("gain in bits").T, "Is the outlook one of these two?", digits=4)
 figure(unpruned(weather, play, max_depth=2), "ASSISTANT's first two levels for tennis.")
 finding(
-    np.isclose(
-        xai.information_gain(
-            unpruned(weather[["outlook"]], play, max_depth=1).predict_proba(weather[["outlook"]])[
-                :, 0
-            ],
-            play,
-        ),
-        gains.max(),
-    ),
+    np.isclose(xai.information_gain(sides, play), gains.max()),
     "Given the outlook alone, the library picks the best of the three.",
 )
 
@@ -90,7 +86,8 @@ finding(
 # %%
 ages = pd.DataFrame({"age": [20, 30, 40, 44, 48, 55, 60, 70]})
 ill = np.where(ages["age"] > 45, "ill", "well")
-free, coarse = unpruned(ages, ill), unpruned(ages, ill, intervals=intervals)
+free = unpruned(ages, ill)
+coarse = unpruned(ages, ill, intervals=intervals)
 print(f"Free thresholds:\n{free}\n\n{intervals} intervals:\n{coarse}")
 
 # %% [markdown]
@@ -148,7 +145,8 @@ finding(
 show_source(expected_error, post_prune)
 
 # %%
-parent, children = np.array([6, 2]), np.array([[4, 1], [2, 1]])
+parent = np.array([6, 2])
+children = np.array([[4, 1], [2, 1]])
 as_test = sum(child.sum() * expected_error(child) for child in children) / parent.sum()
 
 # %%
@@ -192,9 +190,8 @@ figure(basket, "No small fruit was yellow, so that case gets a NULL leaf.")
 
 # %%
 n = fruit["fruit"].value_counts().sort_index()
-small, yellow = (
-    fruit.isin([v]).any(axis=1).groupby(fruit["fruit"]).sum() for v in ("small", "yellow")
-)
+small = (fruit["size"] == "small").groupby(fruit["fruit"]).sum()
+yellow = (fruit["colour"] == "yellow").groupby(fruit["fruit"]).sum()
 bayes = pd.DataFrame(
     {"count + 1": n + 1, "small": (small + 1) / (n + 2), "yellow": (yellow + 1) / (n + 2)}
 )
@@ -224,17 +221,18 @@ learners = {
     "ID3": xai.ID3Classifier(),
     "majority class": xai.ID3Classifier(max_depth=0),
 }
-published, runs = {"lymphography": 0.76, "breast_cancer": 0.78}, []
+published = {"lymphography": 0.76, "breast_cancer": 0.78}
+runs = []
 for name in published:
     X, y = xai.load_dataset(name)
-    for split, (train, test) in enumerate(
-        ShuffleSplit(splits, test_size=0.3, random_state=seed).split(X)
-    ):
+    divisions = ShuffleSplit(splits, test_size=0.3, random_state=seed).split(X)
+    for split, (train, test) in enumerate(divisions):
         for learner, model in learners.items():
             tree = model.fit(X.iloc[train], y.iloc[train]).tree_
-            truth, said = y.iloc[test], tree.predict(X.iloc[test])
-            balanced = recall_score(truth, said, labels=truth.unique(), average="macro")
-            runs.append((name, learner, split, (said == truth).mean(), balanced, tree.n_leaves))
+            truth = y.iloc[test]
+            answers = tree.predict(X.iloc[test])
+            balanced = recall_score(truth, answers, labels=truth.unique(), average="macro")
+            runs.append((name, learner, split, (answers == truth).mean(), balanced, tree.n_leaves))
 runs = pd.DataFrame(runs, columns=["table", "learner", "split", "accuracy", "balanced", "leaves"])
 accuracy = runs.pivot(index=["table", "split"], columns="learner", values="accuracy")
 
@@ -257,7 +255,8 @@ table(runs.groupby(["table", "learner"], sort=False).agg(spread), "Mean ± stand
 
 # %%
 means = accuracy.groupby("table").mean()
-lymph, breast = means.loc["lymphography"], means.loc["breast_cancer"]
+lymph = means.loc["lymphography"]
+breast = means.loc["breast_cancer"]
 reached = (accuracy.loc["breast_cancer", "ASSISTANT"] >= published["breast_cancer"]).sum()
 finding(
     lymph["ASSISTANT"] > lymph["majority class"] + 0.15
@@ -356,7 +355,7 @@ quiz(
 errors = [2 / 8, (5 * 1 / 7 + 1 * 1 / 3) / 6]
 
 # %% tags=["check"]
-leaf, big, lone = (expected_error(np.array(c)) for c in ([5, 1], [5, 0], [0, 1]))
+leaf, big, lone = (expected_error(np.array(counts)) for counts in ([5, 1], [5, 0], [0, 1]))
 check(errors, [leaf, (5 * big + lone) / 6], "Weigh each child's estimate by its share of the rows.")
 
 # %% [markdown] tags=["exercise", "explore", "medium", "10min"]
@@ -382,7 +381,8 @@ check(n_leaves, [1, 4], "Give the default tree's leaves first.")
 
 # %% tags=["solution"]
 def best_subset(values, is_ill):
-    order = list(pd.Series(is_ill).groupby(np.array(values)).mean().sort_values().index)
+    share_ill = pd.Series(is_ill).groupby(np.array(values)).mean()
+    order = list(share_ill.sort_values().index)
     cuts = [order[:i] for i in range(1, len(order))]
     return set(max(cuts, key=lambda cut: xai.information_gain(np.isin(values, cut), is_ill)))
 

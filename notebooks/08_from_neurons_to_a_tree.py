@@ -84,8 +84,9 @@ show_source(xai.tree_from_neurons)
 
 # %%
 names = dict.fromkeys([data, *bypass.SUBSTITUTES])
-made = {name: neurons.trials(name, splits, seed, rate, intervals) for name in names}
-ours, printed = neurons.tree_sizes(made[data]), neurons.printed_table(2)
+trials = {name: neurons.trials(name, splits, seed, rate, intervals) for name in names}
+ours = neurons.tree_sizes(trials[data])
+printed = neurons.printed_table(2)
 
 # %% tags=["hide-input"]
 both = {
@@ -102,7 +103,7 @@ for whose, sizes in both.items():
 # ours.
 
 # %%
-shown = made[data][min(2, splits - 1)]
+shown = trials[data][min(2, splits - 1)]
 figure(
     shown.from_neurons,
     f"Our Figure 2, on substitute data: the tree from neurons, with {shown.from_neurons.n_nodes} "
@@ -149,18 +150,21 @@ finding(
 # planted, with a little noise. We also try the other reading, in which the paper did prune.
 
 # %%
-sizes = {"the paper": printed} | {name: neurons.tree_sizes(own) for name, own in made.items()}
+sizes = {"the paper": printed} | {name: neurons.tree_sizes(runs) for name, runs in trials.items()}
 for name in bypass.SUBSTITUTES:
     pruned = neurons.trials(name, splits, seed, rate, intervals, prune=True)
     sizes[f"{name}, pruned"] = neurons.tree_sizes(pruned)
 ratios = pd.Series(
-    {n: s["examples nodes"].mean() / s["neurons nodes"].mean() for n, s in sizes.items()}
+    {
+        name: size["examples nodes"].mean() / size["neurons nodes"].mean()
+        for name, size in sizes.items()
+    }
 )
 
 # %% tags=["hide-input"]
 fig, axes = plt.subplots(1, 2, figsize=(6.6, 3.9), sharex=True, sharey=True)
 for ax, source in zip(axes, ["examples", "neurons"], strict=True):
-    nodes = pd.DataFrame({name: own[f"{source} nodes"] for name, own in sizes.items()})
+    nodes = pd.DataFrame({name: size[f"{source} nodes"] for name, size in sizes.items()})
     plots.dots(ax, nodes, "nodes", {"the paper": colours.RED})
     ax.set(title=f"From {source}", xlim=(0, None))
 figure(
@@ -187,16 +191,18 @@ finding(
 # neurons than examples. As a control, we grow a tree on equally few *random* examples.
 
 # %%
-few = [
-    xai.tree_from_examples(trial.X_train[:n], trial.y_train[:n], trial.learner).n_nodes
-    for trial in made[data]
-    for n in [len(trial.network.prototype_classes_)]
-]
+control_sizes = []
+for trial in trials[data]:
+    n_neurons = len(trial.network.prototype_classes_)
+    tree = xai.tree_from_examples(
+        trial.X_train[:n_neurons], trial.y_train[:n_neurons], trial.learner
+    )
+    control_sizes.append(tree.n_nodes)
 
 # %%
 finding(
-    np.mean(few) < 1.2 * ours["neurons nodes"].mean(),
-    f"""Those trees have {np.mean(few):.1f} nodes on average, against
+    np.mean(control_sizes) < 1.2 * ours["neurons nodes"].mean(),
+    f"""Those trees have {np.mean(control_sizes):.1f} nodes on average, against
     {ours["neurons nodes"].mean():.1f} from the neurons. On this substitute, the saving comes from
     having few rows, and not from their being neurons.""",
 )
@@ -208,7 +214,9 @@ finding(
 # as they happen.
 
 # %%
-rng, work, least = np.random.default_rng(seed), Counter(), np.inf
+rng = np.random.default_rng(seed)
+work = Counter()
+least = np.inf
 patient = rng.random(30)
 for neuron in rng.random((16, 30)):
     square = 0
@@ -217,7 +225,7 @@ for neuron in rng.random((16, 30)):
         work.update(["subtractions", "multiplications", "additions"])
     least = min(least, square)
     work.update(["comparisons"])
-depths = [trial.from_neurons.depth for trial in made[data]]
+depths = [trial.from_neurons.depth for trial in trials[data]]
 
 # %%
 table(pd.Series(work).to_frame("the network").T, "Operations for one patient.")
@@ -233,7 +241,9 @@ say(f"""A tree needs one comparison for each question on its path, and no arithm
 
 # %% tags=["hide-input"]
 def means(rows, prefix):
-    return {f"{prefix}-{c.lower().replace(' ', '-')}-mean": rows[c].mean() for c in rows}
+    return {
+        f"{prefix}-{column.lower().replace(' ', '-')}-mean": rows[column].mean() for column in rows
+    }
 
 
 ledger(
@@ -353,9 +363,12 @@ check(n_relabelled, shown.trees["relabelled"].n_nodes, "Pass shown.learner as th
 
 # %% tags=["solution"]
 def border_rows(places, classes):
-    places, classes, rows = np.array(places), np.array(classes), []
-    for place, own in zip(places, classes, strict=True):
-        if len(rivals := places[classes != own]):
+    places = np.array(places)
+    classes = np.array(classes)
+    rows = []
+    for place, label in zip(places, classes, strict=True):
+        rivals = places[classes != label]
+        if len(rivals):
             nearest = rivals[np.linalg.norm(rivals - place, axis=1).argmin()]
             rows.append(place + 0.45 * (nearest - place))
     return rows

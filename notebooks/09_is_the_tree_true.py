@@ -46,18 +46,19 @@ from xai_lib.surrogate.measuring.intervals import half_width, ratio
 # the training rows. **Everything on this page uses substitute data.**
 
 # %%
-made = {
+trials = {
     name: neurons.trials(name, splits, seed, rate, intervals, new_patients=True)
     for name in dict.fromkeys([data, *bypass.SUBSTITUTES])
 }
-first = made[data][0]
-few = pd.DataFrame({"truth": first.y_test[:8].to_numpy()})
-few["network"] = first.network.predict(first.X_test[:8])
-few["tree from neurons"] = first.from_neurons.predict(first.X_test[:8])
-right, faithful = ((few["tree from neurons"] == few[c]).sum() for c in ("truth", "network"))
+first = trials[data][0]
+patients = pd.DataFrame({"truth": first.y_test[:8].to_numpy()})
+patients["network"] = first.network.predict(first.X_test[:8])
+patients["tree from neurons"] = first.from_neurons.predict(first.X_test[:8])
+right = (patients["tree from neurons"] == patients["truth"]).sum()
+faithful = (patients["tree from neurons"] == patients["network"]).sum()
 
 # %%
-table(few, "Eight test patients.", index=False)
+table(patients, "Eight test patients.", index=False)
 finding(
     faithful / 8 == measures.fidelity(first.from_neurons, first.network, first.X_test[:8]),
     f"""The tree matches the first column {right} times and the second {faithful} times. Out of
@@ -93,7 +94,7 @@ finding(
 # pruned to at most as many leaves as the tree from neurons has.
 
 # %%
-scores = pd.concat({name: neurons.scores(own) for name, own in made.items()}, names=["data"])
+scores = pd.concat({name: neurons.scores(runs) for name, runs in trials.items()}, names=["data"])
 wide = scores.reset_index().pivot(index=["data", "split"], columns="model")
 models = ["network", "neurons", "relabelled", "artificial", "examples", "examples, same size"]
 models += ["majority"]
@@ -103,9 +104,9 @@ tints = {"neurons": colours.RED, "majority": colours.GREY}
 for measure, judge in {"accuracy": "the true labels", "fidelity": "the network"}.items():
     fig, axes = plt.subplots(2, 2, figsize=(6.6, 4.6), sharey=True, sharex=True)
     for ax, name in zip(axes.flat, bypass.SUBSTITUTES, strict=True):
-        own = wide.loc[name, measure][models]
-        plots.intervals(ax, own.mean(), own.apply(half_width), tints)
-        ax.axvline(own["majority"].mean(), color=colours.GREY, ls="--", lw=1)
+        by_split = wide.loc[name, measure][models]
+        plots.intervals(ax, by_split.mean(), by_split.apply(half_width), tints)
+        ax.axvline(by_split["majority"].mean(), color=colours.GREY, ls="--", lw=1)
         ax.set(title=name, xlim=(0.4, 1.15), xticks=[0.4, 0.6, 0.8, 1])
     fig.supxlabel(f"{measure}: agreement with {judge}", fontsize=10)
     figure(
@@ -121,14 +122,16 @@ for measure, judge in {"accuracy": "the true labels", "fidelity": "the network"}
 # %%
 fidelity = wide["fidelity"]
 gaps = fidelity[["majority", "examples, same size", "relabelled"]].rsub(fidelity["neurons"], axis=0)
-mean, margin = gaps.groupby("data").mean(), gaps.groupby("data").agg(half_width)
+mean = gaps.groupby("data").mean()
+margin = gaps.groupby("data").agg(half_width)
 table(
     mean.map(points) + " ± " + (100 * margin).map("{:.1f}".format),
     "The fidelity of the tree from neurons minus that of each rival, in points. Substitute data.",
 )
 
 # %%
-level, accuracy = fidelity.groupby("data").mean(), wide["accuracy"].groupby("data").mean()
+level = fidelity.groupby("data").mean()
+accuracy = wide["accuracy"].groupby("data").mean()
 learnt = accuracy["network"] - accuracy["majority"]
 finding(
     (mean + margin)["examples, same size"].max() < 0,
@@ -166,21 +169,23 @@ finding(
 # Perhaps the other trees win only by being larger. We prune each to the same budgets.
 
 # %%
-budgets, runs = [1, 2, 3, 4, 6, 8, 12, 16], []
-for split, trial in enumerate(made[data]):
-    said = trial.network.predict(trial.X_test)
+budgets = [1, 2, 3, 4, 6, 8, 12, 16]
+runs = []
+for split, trial in enumerate(trials[data]):
+    answers = trial.network.predict(trial.X_test)
     for name in models[1:5]:
         for budget in budgets:
             small = trial.trees[name].prune(budget)
-            runs.append((name, split, budget, np.mean(small.predict(trial.X_test) == said)))
-curves = pd.DataFrame(runs).set_index([0, 1, 2])[3].unstack()
+            runs.append((name, split, budget, np.mean(small.predict(trial.X_test) == answers)))
+runs = pd.DataFrame(runs, columns=["model", "split", "budget", "fidelity"])
+curves = runs.pivot(index=["model", "split"], columns="budget", values="fidelity")
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots()
 looks = zip([colours.RED, colours.BLUE, colours.GREEN, colours.ORANGE], plots.MARKERS, strict=False)
 for name, (colour, marker) in zip(models[1:5], looks, strict=True):
-    own = curves.loc[name]
-    plots.band(ax, own, name, colour, marker, spread=own.apply(half_width))
+    curve = curves.loc[name]
+    plots.band(ax, curve, name, colour, marker, spread=curve.apply(half_width))
 ax.set(xlabel="most leaves allowed", ylabel="fidelity on test rows", xticks=budgets)
 plots.legend_above(fig, ax)
 figure(
@@ -219,29 +224,29 @@ finding(
 
 # %%
 fresh = bypass.synthetic_patients(2000, np.random.default_rng(seed))[0]
-rule, found = bypass.planted_rule(fresh), []
-for trial in made["synthetic"]:
-    found.append(("network", np.mean(trial.network.predict(fresh) == rule), np.nan))
+rule = bypass.planted_rule(fresh)
+results = []
+for trial in trials["synthetic"]:
+    results.append(("network", np.mean(trial.network.predict(fresh) == rule), np.nan))
     for name, tree in trial.trees.items():
-        asked = {
-            tree.schema.names[node.test.feature] for node, _ in tree.cut(2).walk() if node.test
-        }
+        top_tests = [node.test for node, _ in tree.cut(2).walk() if node.test]
+        top_features = {tree.schema.names[test.feature] for test in top_tests}
         follows = np.mean(tree.predict(fresh) == rule)
-        found.append((name, follows, asked >= set(bypass.PLANTED_FEATURES[:2])))
+        results.append((name, follows, top_features >= set(bypass.PLANTED_FEATURES[:2])))
 columns = ["agrees with the rule", "asks both main questions first"]
-found = pd.DataFrame(found, columns=["model", *columns]).set_index("model").astype(float)
-found = found.groupby("model", sort=False).mean()
-found.loc["majority"] = [rule.value_counts(normalize=True).max(), np.nan]
+results = pd.DataFrame(results, columns=["model", *columns]).set_index("model").astype(float)
+results = results.groupby("model", sort=False).mean()
+results.loc["majority"] = [rule.value_counts(normalize=True).max(), np.nan]
 
 # %%
-table(found, "Shares of fresh rows, and shares of splits. Synthetic data.", digits=2)
+table(results, "Shares of fresh rows, and shares of splits. Synthetic data.", digits=2)
 finding(
-    found.loc["network", columns[0]] < found.loc["majority", columns[0]]
-    and found.loc["examples", columns[1]] > 2 * found.loc["neurons", columns[1]],
+    results.loc["network", columns[0]] < results.loc["majority", columns[0]]
+    and results.loc["examples", columns[1]] > 2 * results.loc["neurons", columns[1]],
     f"""The tree from examples starts with the right two questions in
-    {found.loc["examples", columns[1]]:.0%} of the splits, and the tree from neurons in
-    {found.loc["neurons", columns[1]]:.0%}. But the network has not learnt the rule either: it
-    follows it on {found.loc["network", columns[0]]:.0%} of the rows, less than the majority class
+    {results.loc["examples", columns[1]]:.0%} of the splits, and the tree from neurons in
+    {results.loc["neurons", columns[1]]:.0%}. But the network has not learnt the rule either: it
+    follows it on {results.loc["network", columns[0]]:.0%} of the rows, less than the majority class
     does, because the noise columns swamp its distances. So a tree that showed the planted
     rule exactly would describe the data, and that share would be its fidelity to the network.""",
 )
@@ -367,8 +372,9 @@ check(wide_margin, half_width(gaps.loc[data, "majority"].head(10)), "Use half_wi
 
 # %% tags=["solution"]
 def kappa(network, tree):
-    network, tree = np.array(network), np.array(tree)
-    by_chance = sum(np.mean(network == c) * np.mean(tree == c) for c in set(network))
+    network = np.array(network)
+    tree = np.array(tree)
+    by_chance = sum(np.mean(network == label) * np.mean(tree == label) for label in set(network))
     if by_chance == 1:
         return 0.0
     return (np.mean(network == tree) - by_chance) / (1 - by_chance)

@@ -89,11 +89,14 @@ def rows_by_the_rule(counts):
     return len(kept) * min(kept)
 
 
-by_rule = pd.Series({n: rows_by_the_rule(c) for n, c in paper_tables.CLASS_COUNTS.items()})
+by_rule = pd.Series(
+    {name: rows_by_the_rule(counts) for name, counts in paper_tables.CLASS_COUNTS.items()}
+)
 
 # %% tags=["hide-input"]
 facts = {
-    what: {n: printed(f"t1-{n}-{what}") for n in TITLES} for what in ("features", "classes", "rows")
+    what: {name: printed(f"t1-{name}-{what}") for name in TITLES}
+    for what in ("features", "classes", "rows")
 }
 table_1 = pd.DataFrame(facts).assign(**{"rows by the rule": by_rule})
 table_1["rows in our runs"] = cells.groupby("dataset")["prepared_rows"].first()
@@ -177,9 +180,11 @@ figure(
     f"and {live.min():.2f} on the right.",
     alt="On the left the two classes spread apart. On the right they lie on top of each other.",
 )
-best, worst = teachers[live.idxmax()], teachers[live.idxmin()]
+best = teachers[live.idxmax()]
+worst = teachers[live.idxmin()]
 log_odds = last_two_units(best, X_test) @ best[-1].coefs_[-1] + best[-1].intercepts_[-1]
-p, is_hadron = 1 / (1 + np.exp(-log_odds[0].to_numpy())), y_test == "h"
+p = 1 / (1 + np.exp(-log_odds[0].to_numpy()))
+is_hadron = y_test == "h"
 cross_entropy = -np.log(np.where(is_hadron, p, 1 - p)).mean()
 finding(
     np.allclose(p, best.predict_proba(X_test)[:, 1])
@@ -201,24 +206,22 @@ finding(
 # [the sweep](../docs/sweep.md).
 
 # %%
-runs = cells[cells["method"] == "teacher"].assign(
-    kind=lambda c: c["scaled"].map({False: "unscaled", True: "scaled"})
-)
-folds = runs.explode(["fold_accuracy", "fold_dead"]).astype(
-    {"fold_accuracy": float, "fold_dead": bool}
-)
+runs = cells[cells["method"] == "teacher"]
+runs = runs.assign(kind=runs["scaled"].map({False: "unscaled", True: "scaled"}))
+folds = runs.explode(["fold_accuracy", "fold_dead"])
+folds = folds.astype({"fold_accuracy": float, "fold_dead": bool})
 plain = folds[(folds["dataset"] == "magic") & (folds["kind"] == "unscaled")]
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots(figsize=(6.6, 3.6))
 groups = {
-    (name, kind): own["fold_accuracy"].reset_index(drop=True)
+    (name, kind): its_folds["fold_accuracy"].reset_index(drop=True)
     for name in TITLES
-    for kind, own in folds[folds["dataset"] == name].groupby("kind", sort=False)
+    for kind, its_folds in folds[folds["dataset"] == name].groupby("kind", sort=False)
 }
 plots.dots(
     ax,
-    pd.DataFrame({f"{TITLES[n]}, {k}": v for (n, k), v in groups.items()}),
+    pd.DataFrame({f"{TITLES[name]}, {kind}": scores for (name, kind), scores in groups.items()}),
     "accuracy on the held-out fold",
 )
 marks = [printed(f"t2-{name}") for name, _ in groups]
@@ -232,9 +235,8 @@ figure(
     alt="MAGIC's unscaled folds form two groups, near 0.5 and near 0.81. The paper's mean lies "
     "between.",
 )
-table_2 = (
-    runs.groupby(["dataset", "kind"])["accuracy"].agg(mean_and_spread).unstack().reindex(TITLES)
-)
+by_kind = runs.groupby(["dataset", "kind"])["accuracy"].agg(mean_and_spread)
+table_2 = by_kind.unstack().reindex(TITLES)
 table_2.insert(0, "the paper", [printed(f"t2-{name}") for name in TITLES])
 table_2["dead folds, of both"] = folds.groupby("dataset")["fold_dead"].agg(
     lambda dead: f"{dead.sum()} of {len(dead)}"
@@ -359,7 +361,8 @@ check(ratio, np.sqrt(X.var().max() / X.var().min()), "X.std() gives one for each
 
 # %% tags=["solution"]
 def dead_units(rows, weights, biases):
-    signal, counts = np.array(rows), []
+    signal = np.array(rows)
+    counts = []
     for matrix, bias in zip(weights, biases, strict=True):
         signal = np.maximum(signal @ np.array(matrix) + bias, 0)
         counts.append(np.sum((signal == 0).all(axis=0)))

@@ -33,7 +33,7 @@ import numpy as np
 import pandas as pd
 
 import xai_lib as xai
-from xai_lib.papers import kt_gan_networks as gan_networks
+from xai_lib.papers import kt_gan_networks
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, say, show_source, table
 from xai_lib.show import diagrams, plots
@@ -97,7 +97,7 @@ table(step, "Four rows. The generator is trained to make every mark 1.", index=F
 echo = [{"weights": np.full((1, 1), 0.5, "f4"), "bias": np.full(1, 0.5, "f4")}]  # log-odds = input
 inputs = np.log(step[["p"]] / (1 - step[["p"]])).to_numpy("float32")
 library = [
-    gan_networks.match_loss(echo, inputs, marks)
+    kt_gan_networks.match_loss(echo, inputs, marks)
     for marks in (step["mark"].to_numpy("f4"), np.ones(4, "f4"))
 ]
 finding(
@@ -110,7 +110,7 @@ finding(
 # towards where $p$ is higher. Here is one step of both, in JAX.
 
 # %%
-show_source(gan_networks.train_step)
+show_source(kt_gan_networks.train_step)
 
 # %% [markdown]
 # ## On a teacher that we can see
@@ -119,7 +119,8 @@ show_source(gan_networks.train_step)
 # this: it gets the teacher's `predict` and a **data card** of bounds.
 
 # %%
-teacher, tables = toy.toy_teacher(np.random.default_rng(seed)), {}
+teacher = toy.toy_teacher(np.random.default_rng(seed))
+tables = {}
 card = xai.DataCard.from_bounds(toy.BOUNDS)
 
 
@@ -127,16 +128,15 @@ def remember(label, round, rows):
     tables[round - 1, label] = rows
 
 
-made = xai.kt_gan(teacher, card, 2000, epochs=epochs, random_state=seed, watch=remember)
+toy_run = xai.kt_gan(teacher, card, 2000, epochs=epochs, random_state=seed, watch=remember)
 
 # %% tags=["hide-input"]
 fig, axes = plt.subplots(1, 3, figsize=(6.6, 2.7), sharey=True)
 for ax, epoch in zip(axes, [0, epochs // 10, epochs], strict=True):
     plots.regions(ax, teacher.predict, toy.BOUNDS, toy.CLASSES)
     rows = pd.concat({label: tables[epoch, label][:200] for label in toy.CLASSES})
-    plots.points(
-        ax, rows, rows.index.get_level_values(0), toy.CLASSES, s=8 + epoch / 2, clip_on=False
-    )
+    wanted = rows.index.get_level_values(0)
+    plots.points(ax, rows, wanted, toy.CLASSES, s=8 + epoch / 2, clip_on=False)
     ax.set_title(f"After {epoch} epochs", pad=9)
     ax.set_xticks([0, 5, 10])
     ax.label_outer()
@@ -167,8 +167,8 @@ attempts = (
     for i in range(5 * n_runs)
 )
 runs = list(islice(attempts, n_runs))
-made = next((run for run in chain(runs, attempts) if run.agreement >= 0.9), runs[0])
-history = made.history.assign(epoch=made.history["round"] - 1)
+working = next((run for run in chain(runs, attempts) if run.agreement >= 0.9), runs[0])
+history = working.history.assign(epoch=working.history["round"] - 1)
 
 # %% tags=["hide-input"]
 fig, axes = plt.subplots(1, 3, figsize=(6.6, 2.6))
@@ -178,8 +178,8 @@ panels = {
     "agreement": "share of rows marked 1",
 }
 for ax, (column, label) in zip(axes, panels.items(), strict=True):
-    for (name, own), line in zip(history.groupby("class"), ["-", "--"], strict=True):
-        ax.plot(own["epoch"], own[column], line, label=f"class {name}")
+    for (name, curve), line in zip(history.groupby("class"), ["-", "--"], strict=True):
+        ax.plot(curve["epoch"], curve[column], line, label=f"class {name}")
     ax.set(xlabel="epoch", ylabel=label, ylim=(0, None))
 plots.legend_above(fig, axes[0])
 figure(
@@ -190,14 +190,14 @@ figure(
 
 # %%
 tree = xai.Tree.from_sklearn(experiment.real_tree)
-small = xai.Tree.from_sklearn(paper_tree(seed).fit(made.X, made.y))
+small = xai.Tree.from_sklearn(paper_tree(seed).fit(working.X, working.y))
 
 # %% tags=["hide-input"]
 real = experiment.X_train
 pair = [real.columns.drop(small.root_feature, errors="ignore")[0], small.root_feature or "fAlpha"]
 fig, (left, right) = plt.subplots(1, 2, figsize=(6.6, 3), sharex=True, sharey=True)
 plots.points(left, real[pair][:n_rows], experiment.y_train[:n_rows], ["g", "h"], s=6, alpha=0.6)
-plots.points(right, made.X[pair], made.y, ["g", "h"], s=6, alpha=0.6)
+plots.points(right, working.X[pair], working.y, ["g", "h"], s=6, alpha=0.6)
 left.set(title="Real rows", xlabel=pair[0], ylabel=pair[1])
 right.set(title="KT-GAN's rows", xlabel=pair[0])
 plots.legend_above(fig, left, markerscale=2.5)
@@ -209,9 +209,9 @@ figure(
 
 # %%
 finding(
-    made.agreement >= 0.9 and small.n_leaves < 10,
-    f"""This run works. After {made.queries:,} questions, the teacher agrees with
-    {made.agreement:.0%} of the labels. But the classes end so far apart that a tree of
+    working.agreement >= 0.9 and small.n_leaves < 10,
+    f"""This run works. After {working.queries:,} questions, the teacher agrees with
+    {working.agreement:.0%} of the labels. But the classes end so far apart that a tree of
     {small.n_leaves} leaves sorts them perfectly, where the real rows need {tree.n_leaves:,}. Such
     rows cannot say where the border runs.""",
 )
@@ -227,14 +227,20 @@ finding(
 # %% tags=["hide-input"]
 on_record = recorded.results().query("dataset == 'magic' and method == 'kt_gan'")
 agreements = {f"live, {n_rows:,} rows": pd.Series([run.agreement for run in runs])}
-for size, own in on_record.groupby("size"):
-    agreements[f"recorded, {size * own['rows'].max():,.0f} rows"] = own["agreement"]
+for size, of_size in on_record.groupby("size"):
+    agreements[f"recorded, {size * of_size['rows'].max():,.0f} rows"] = of_size["agreement"]
 failures = pd.DataFrame(
-    {"runs": name, "tried": len(own), "failed": (own < 0.9).sum(), "lowest agreement": own.min()}
-    for name, own in agreements.items()
+    {
+        "runs": name,
+        "tried": len(shares),
+        "failed": (shares < 0.9).sum(),
+        "lowest agreement": shares.min(),
+    }
+    for name, shares in agreements.items()
 )
 table(failures, "Runs of KT-GAN in which the teacher rejects over a tenth of the labels.", 2, False)
-failed, tried = failures["failed"], failures["tried"]
+failed = failures["failed"]
+tried = failures["tried"]
 finding(
     0 < failed[1:].sum() < tried[1:].sum() / 2,
     f"""At this small size, {failed[0]} of {tried[0]} runs failed. At the paper's sizes, where an
@@ -321,7 +327,7 @@ say("The teacher marks the first random table, and then one table after each epo
 n_queries = n_rows * (epochs + 1)
 
 # %% tags=["check"]
-check(n_queries, made.queries, "Do not forget the first, random table.")
+check(n_queries, working.queries, "Do not forget the first, random table.")
 
 # %% [markdown] tags=["exercise", "build", "easy", "15min"]
 # Measure mode collapse. Write `share_covered(real, made, radius)`: the share of the real rows that

@@ -121,9 +121,12 @@ def accepted(rows):
 
 
 hive = pd.DataFrame(
-    {"rejected": [(~accepted(t)).sum() for t in (first, second)]}, ["first", "second"]
+    {"rejected": [(~accepted(scout_table)).sum() for scout_table in (first, second)]},
+    ["first", "second"],
 )
-hive["loss"] = [-np.log(np.maximum(accepted(t), 2.0**-52)).mean() for t in (first, second)]
+hive["loss"] = [
+    -np.log(np.maximum(accepted(scout_table), 2.0**-52)).mean() for scout_table in (first, second)
+]
 hive["fitness"] = 1 / hive["loss"]
 hive["chance"] = hive["fitness"] / hive["fitness"].sum()
 table(hive, "Two scouts.")
@@ -138,7 +141,8 @@ finding(
 # bounds.
 
 # %%
-good, bad = first[accepted(first)], first[~accepted(first)]
+good = first[accepted(first)]
+bad = first[~accepted(first)]
 slope, intercept = np.polyfit(good["across"], good["up"], 1)
 mended = bad.assign(up=(intercept + slope * bad["across"]).clip(0, 10))
 card = xai.DataCard.from_bounds(toy.BOUNDS)
@@ -169,13 +173,18 @@ finding(
 
 # %%
 def repair(rows, good, feature, k):
-    rows, others = rows.copy(), np.arange(rows.shape[1]) != feature
-    for i in np.flatnonzero(~good) if good.any() else []:
+    rows = rows.copy()
+    others = np.arange(rows.shape[1]) != feature
+    if not good.any():
+        return rows
+    for i in np.flatnonzero(~good):
         distances = np.linalg.norm(rows[good] - rows[i], axis=1)
-        near = rows[good][distances.argsort()[:k]]
-        centre = near.mean(axis=0)
-        slopes = np.linalg.lstsq((near - centre)[:, others], (near - centre)[:, feature])[0]
-        rows[i, feature] = np.clip(centre[feature] + (rows[i] - centre)[others] @ slopes, 0, 10)
+        neighbours = rows[good][distances.argsort()[:k]]
+        centre = neighbours.mean(axis=0)
+        offsets = neighbours - centre
+        slopes = np.linalg.lstsq(offsets[:, others], offsets[:, feature])[0]
+        fitted = centre[feature] + (rows[i] - centre)[others] @ slopes
+        rows[i, feature] = np.clip(fitted, 0, 10)
     return rows
 
 
@@ -183,16 +192,17 @@ def bee(accepts, n_rows, rng, scouts, followers, k, iterations):
     def fitness(rows):
         return n_rows / (MISMATCH_LOSS * max(np.sum(~accepts(rows)), 0.5))
 
-    weights, found = np.ones(2), []
+    weights = np.ones(2)
+    repaired = []
     for _ in range(iterations):
         tables = rng.uniform(0, 10, (scouts, n_rows, 2))
         scores = np.array([fitness(rows) for rows in tables])
         parents = rng.choice(scouts, followers, p=scores / scores.sum())
         features = rng.choice(2, followers, p=weights / weights.sum())
         for j, r in zip(parents, features, strict=True):
-            found.append(repair(tables[j], accepts(tables[j]), r, k))
-            weights[r] = max(0, weights[r] + fitness(found[-1]) - scores[j])
-    return max(found, key=fitness)
+            repaired.append(repair(tables[j], accepts(tables[j]), r, k))
+            weights[r] = max(0, weights[r] + fitness(repaired[-1]) - scores[j])
+    return max(repaired, key=fitness)
 
 
 # %% tags=["hide-input"]
@@ -202,11 +212,14 @@ def in_disc(rows):
 
 rng = np.random.default_rng(seed)
 rows = rng.uniform(0, 10, (60, 2))
-inside, tiny = in_disc(rows), {"scouts": 3, "followers": 4, "k": 5, "iterations": 3}
+inside = in_disc(rows)
+tiny = {"scouts": 3, "followers": 4, "k": 5, "iterations": 3}
 library = repaired_values(rows[~inside], rows[inside], np.array([0]), card, 5, "regression")[0]
 ours = [in_disc(bee(in_disc, 60, rng, **tiny)).mean() for _ in range(20)]
-theirs = [xai.kt_bee(in_disc, card, 120, **tiny, random_state=rng, progress=False) for _ in ours]
-theirs = [in_disc(made.X[made.y]).mean() for made in theirs]
+library_runs = [
+    xai.kt_bee(in_disc, card, 120, **tiny, random_state=rng, progress=False) for _ in ours
+]
+theirs = [in_disc(run.X[run.y]).mean() for run in library_runs]
 finding(
     np.allclose(repair(rows, inside, 0, 5)[~inside, 0], library)
     and abs(np.mean(ours) - np.mean(theirs)) < 0.05,
@@ -224,7 +237,8 @@ finding(
 # move.
 
 # %%
-teacher, tables = toy.toy_teacher(np.random.default_rng(seed)), {}
+teacher = toy.toy_teacher(np.random.default_rng(seed))
+tables = {}
 
 
 def remember(label, round, rows):
@@ -234,7 +248,7 @@ def remember(label, round, rows):
 small_hive = {"scouts": 2, "followers": 3, "k": 5, "iterations": 12, "copy_after": 0}
 xai.kt_bee(teacher, card, 240, **small_hive, random_state=seed, watch=remember)
 history = [
-    {label: own[min(i, len(own) - 1)] for label, own in tables.items()}
+    {label: by_round[min(i, len(by_round) - 1)] for label, by_round in tables.items()}
     for i in range(max(map(len, tables.values())))
 ]
 
@@ -262,8 +276,8 @@ play(
 )
 stayed = [
     (before == after).all(axis=1)[teacher.predict(before) == label].mean()
-    for label, own in tables.items()
-    for before, after in pairwise(own)
+    for label, by_round in tables.items()
+    for before, after in pairwise(by_round)
 ]
 finding(
     set(stayed) <= {0, 1} and 1 in stayed,
@@ -280,15 +294,15 @@ finding(
 # %%
 experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
 settings = {"scouts": scouts, "followers": followers, "k": k, "iterations": iterations}
-made = xai.kt_bee(experiment.teacher, experiment.card, n_rows, **settings, random_state=seed)
-rounds = dict(list(made.history.groupby("class")))
+result = xai.kt_bee(experiment.teacher, experiment.card, n_rows, **settings, random_state=seed)
+rounds = dict(list(result.history.groupby("class")))
 
 # %% tags=["hide-input"]
 fig, (left, right) = plt.subplots(1, 2, figsize=(6.6, 3.3))
-for i, (name, own) in enumerate(rounds.items()):
+for i, (name, progress) in enumerate(rounds.items()):
     end = {"marker": "os"[i], "markevery": [-1], "clip_on": False}
-    left.plot(own["round"], own["loss"], ["-", "--"][i], label=f"class {name}", **end)
-    weights = own.filter(like="weight ").iloc[-1].rename(lambda n: n.removeprefix("weight "))
+    left.plot(progress["round"], progress["loss"], ["-", "--"][i], label=f"class {name}", **end)
+    weights = progress.filter(like="weight ").iloc[-1].rename(lambda n: n.removeprefix("weight "))
     right.barh(np.arange(len(weights)) + 0.4 * i - 0.2, weights / weights.sum(), 0.38)
 left.set(xlabel="round", ylabel="loss of the best table", ylim=(0, None))
 right.set_yticks(range(len(weights)), weights.index)
@@ -313,11 +327,11 @@ finding(
     f"""The two classes are not equally easy. The teacher calls only {shares[rare]:.0%} of random
     rows `{rare}`, although half of the real rows are. The bees raise that to
     {rounds[rare]["agreement"].iloc[-1]:.0%}, which is real work. As in the paper, every row keeps
-    the label that it was made for, and the teacher agrees with {made.agreement:.0%} of them.""",
+    the label that it was made for, and the teacher agrees with {result.agreement:.0%} of them.""",
 )
 say(f"""It is also costly. Followed literally, the procedure asks the teacher about
-    {made.history["rows_in_paper"].sum():,} rows. Ours asks only about the rows that a repair
-    changes, and needs {made.queries:,}.""")
+    {result.history["rows_in_paper"].sum():,} rows. Ours asks only about the rows that a repair
+    changes, and needs {result.queries:,}.""")
 
 # %% [markdown]
 # ## Strengths and limits

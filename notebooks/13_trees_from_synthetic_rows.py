@@ -61,8 +61,8 @@ table_3 = {
     "class_weight": None,
     "ccp_alpha": 0.0,
 }
-own = paper_tree(seed).get_params()
-settings = {name: [str(value), str(own[name])] for name, value in table_3.items()}
+our_settings = paper_tree(seed).get_params()
+settings = {name: [str(value), str(our_settings[name])] for name, value in table_3.items()}
 table(pd.DataFrame(settings, ["the paper", "ours"]).T, "Table 3: the settings of the tree.")
 
 # %% [markdown]
@@ -70,11 +70,14 @@ table(pd.DataFrame(settings, ["the paper", "ours"]).T, "Table 3: the settings of
 
 # %%
 experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
-made = {
+synthetic = {
     "KT-Bee": xai.kt_bee(experiment.teacher, experiment.card, n_rows, random_state=seed),
     "KT-GAN": xai.kt_gan(experiment.teacher, experiment.card, n_rows, random_state=seed),
 }
-trees = {name: xai.Tree.from_sklearn(paper_tree(seed).fit(m.X, m.y)) for name, m in made.items()}
+trees = {
+    name: xai.Tree.from_sklearn(paper_tree(seed).fit(run.X, run.y))
+    for name, run in synthetic.items()
+}
 
 # %%
 figure(
@@ -103,11 +106,12 @@ figure(
 show_source(cross_validate_tree)
 
 # %%
-live = pd.Series({name: cross_validate_tree(m.X, m.y, seed) for name, m in made.items()})
+live = pd.Series({name: cross_validate_tree(run.X, run.y, seed) for name, run in synthetic.items()})
 table(live.to_frame("ten-fold accuracy").T, f"Live, on MAGIC with {n_rows:,} synthetic rows.")
 
 # %% tags=["hide-input"]
-rows, labels = made["KT-Bee"].X.to_numpy(), made["KT-Bee"].y.to_numpy()
+rows = synthetic["KT-Bee"].X.to_numpy()
+labels = synthetic["KT-Bee"].y.to_numpy()
 by_fold = [
     np.mean(paper_tree(seed).fit(rows[rest], labels[rest]).predict(rows[fold]) == labels[fold])
     for rest, fold in KFold(10, shuffle=True, random_state=seed).split(rows)
@@ -128,7 +132,9 @@ everything = recorded.results()
 cells = everything[everything["scaled"] == scaled]
 scores = cells.groupby(["dataset", "size", "method"])["own_cv"]
 places = pd.MultiIndex.from_product([TITLES, [0.5, 1.0, 1.5], ["kt_bee", "kt_gan"]])
-theirs = pd.Series([printed(table_4_cell(d, m, s)) for d, s, m in places], places)
+theirs = pd.Series(
+    [printed(table_4_cell(name, method, size)) for name, size, method in places], places
+)
 ours = scores.mean().reindex(places)
 
 # %% tags=["hide-input"]
@@ -154,12 +160,12 @@ for ax, method in zip(axes, ["kt_bee", "kt_gan"], strict=True):
         (False, -0.2, colours.BLUE, "o"),
         (True, 0.2, colours.GREEN, "s"),
     ]:
-        own = everything[(everything["method"] == method) & (everything["scaled"] == kind)]
-        own = own[own["dataset"].isin(present)]
+        runs = everything[(everything["method"] == method) & (everything["scaled"] == kind)]
+        runs = runs[runs["dataset"].isin(present)]
         label = "ours, scaled teacher" if kind else "ours, unscaled teacher"
         ax.scatter(
-            own["own_cv"],
-            own["dataset"].map(present.index) + shift,
+            runs["own_cv"],
+            runs["dataset"].map(present.index) + shift,
             16,
             colour,
             marker=marker,
@@ -184,9 +190,10 @@ figure(
 
 # %%
 gap = (ours - theirs).dropna()
-gan, bee = gap[:, :, "kt_gan"], gap[:, :, "kt_bee"]
+gan = gap[:, :, "kt_gan"]
+bee = gap[:, :, "kt_bee"]
 on_subsets = bee.drop("magic").groupby(level=0).mean()
-elsewhere = in_words(f"{points(own, 0)} on {TITLES[name]}" for name, own in on_subsets.items())
+elsewhere = in_words(f"{points(lead, 0)} on {TITLES[name]}" for name, lead in on_subsets.items())
 finding(
     gan["magic"].abs().max() < 0.01
     and (ours["magic", :, "kt_bee"] < ours["magic", :, "kt_gan"]).all(),
@@ -297,13 +304,15 @@ check(perfect, 1, "Leave a gap between the classes.")
 # share of agreement `on_real_rows`.
 
 # %% tags=["solution"]
-said = experiment.teacher.predict(experiment.X_test)
-agrees = trees["KT-Bee"].predict(experiment.X_test) == said
+answers = experiment.teacher.predict(experiment.X_test)
+agrees = trees["KT-Bee"].predict(experiment.X_test) == answers
 say(f"It is {agrees.mean():.2f}, against {live['KT-Bee']:.2f} on its own rows. Read on.")
 on_real_rows = np.mean(agrees)
 
 # %% tags=["check"]
-expected = experiment.on_test_rows(paper_tree(seed).fit(made["KT-Bee"].X, made["KT-Bee"].y))
+expected = experiment.on_test_rows(
+    paper_tree(seed).fit(synthetic["KT-Bee"].X, synthetic["KT-Bee"].y)
+)
 check(on_real_rows, expected["ktp"], "Compare with the teacher's predictions, not with y_test.")
 
 # %% [markdown] tags=["exercise", "build", "medium", "15min"]
@@ -324,8 +333,9 @@ def stratified_folds(labels, n_folds):
 # %% tags=["check"]
 def even(labels, n_folds):
     def holds(folds):
-        groups = [folds, *(np.array(folds)[np.array(labels) == c] for c in set(labels))]
-        return all(np.ptp(np.bincount(own, minlength=n_folds)) <= 1 for own in groups)
+        by_class = [np.array(folds)[np.array(labels) == label] for label in set(labels)]
+        sizes = [np.bincount(group, minlength=n_folds) for group in [folds, *by_class]]
+        return all(np.ptp(by_fold) <= 1 for by_fold in sizes)
 
     return holds
 

@@ -22,6 +22,7 @@ import numpy as np
 import pandas as pd
 
 import xai_lib as xai
+from xai_lib.phrases import number_in_words
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import (
     figure,
@@ -71,20 +72,22 @@ from xai_lib.surrogate.measuring import measures
 
 # %%
 experiment = shared_experiment(xai.load_paper_set("magic"), scaled, seed)
-made = {
+synthetic = {
     METHOD_TITLES[name]: make(experiment.teacher, experiment.card, n_rows, random_state=seed)
     for name, make in SYNTHESISERS.items()
 }
 real = experiment.X_train
-distances = pd.DataFrame({n: measures.distribution_distances(real, m.X) for n, m in made.items()})
+distances = pd.DataFrame(
+    {name: measures.distribution_distances(real, run.X) for name, run in synthetic.items()}
+)
 
 # %% tags=["hide-input"]
 tints = {"KT-Bee": colours.BLUE, "KT-GAN": colours.ORANGE, "uniform": colours.GREEN}
 fig, axes = plt.subplots(3, 4, figsize=(6.6, 4.8), sharey=True)
 for ax, name in zip(axes.flat, real, strict=False):
     ax.ecdf(real[name][::10], color=colours.INK, label="real rows")
-    for (method, own), line in zip(made.items(), ["-", "--", ":"], strict=True):
-        ax.ecdf(own.X[name][::3], color=tints[method], ls=line, lw=1.6, label=method)
+    for (method, run), line in zip(synthetic.items(), ["-", "--", ":"], strict=True):
+        ax.ecdf(run.X[name][::3], color=tints[method], ls=line, lw=1.6, label=method)
     ax.set_xlabel(name)
 for ax in axes.flat[real.shape[1] :]:
     ax.remove()
@@ -103,7 +106,7 @@ finding(
 )
 
 # %%
-from_uniform = measures.distribution_distances(made["uniform"].X, made["KT-Bee"].X)
+from_uniform = measures.distribution_distances(synthetic["uniform"].X, synthetic["KT-Bee"].X)
 finding(
     from_uniform.mean() < distances["KT-Bee"].mean(),
     f"""KT-Bee's rows are {distances["KT-Bee"].mean():.2f} from the real ones on average, and
@@ -125,24 +128,32 @@ finding(
 # is possible for someone who has the rows. From here on the results are **recorded runs**, and all
 # but MAGIC are subsets.
 
+
 # %%
+def ktp_beside_majority(cells):
+    majority = by_method(cells, "majority_ktp").mean(axis=1)
+    return by_method(cells, "ktp").assign(majority=majority)
+
+
 everything = recorded.results()
 trees = finished_seeds(everything[everything["method"].isin(METHOD_TITLES)])
-cells, other = trees[trees["scaled"] == scaled], trees[trees["scaled"] != scaled]
-ktp = by_method(cells, "ktp").assign(majority=by_method(cells, "majority_ktp").mean(axis=1))
-other_ktp = by_method(other, "ktp").assign(majority=by_method(other, "majority_ktp").mean(axis=1))
+cells = trees[trees["scaled"] == scaled]
+other_cells = trees[trees["scaled"] != scaled]
+ktp = ktp_beside_majority(cells)
+other_ktp = ktp_beside_majority(other_cells)
 
 # %% tags=["hide-input"]
 real_tints = dict.fromkeys(["true labels", "relabelled"], colours.PINK)
 names = [name for name, title in TITLES.items() if title in ktp.index]
-n_lines = -(-len(names) // 2)
+n_lines = (len(names) + 1) // 2
 fig, axes = plt.subplots(
     n_lines, 2, figsize=(6.6, 2.2 * n_lines), sharex=True, sharey=True, squeeze=False
 )
 for ax, name in zip(axes.flat, names, strict=False):
-    own = cells[cells["dataset"] == name]
+    on_table = cells[cells["dataset"] == name]
     runs = {
-        t: own["ktp"][own["method"] == m].reset_index(drop=True) for m, t in METHOD_TITLES.items()
+        title: on_table["ktp"][on_table["method"] == method].reset_index(drop=True)
+        for method, title in METHOD_TITLES.items()
     }
     plots.dots(ax, pd.DataFrame(runs), "KTP on real test rows", tints | real_tints)
     ax.axvline(
@@ -160,14 +171,15 @@ figure(
 kinds = {False: "unscaled", True: "scaled"}
 n_seeds = trees.groupby(["dataset", "scaled"])["seed"].nunique().min()
 first = ["KT-Bee", "majority", "uniform"]  # so that a phone shows the comparison that matters
-for kind, own in {kinds[scaled]: ktp, kinds[not scaled]: other_ktp}.items():
+for kind, mean_ktp in {kinds[scaled]: ktp, kinds[not scaled]: other_ktp}.items():
     table(
-        own[[*first, *own.columns.drop(first)]].rename_axis("data set"),
+        mean_ktp[[*first, *mean_ktp.columns.drop(first)]].rename_axis("data set"),
         f"Mean KTP with {kind} teachers, recorded over at least {n_seeds} seeds.",
     )
 
 # %%
-mean, queries = ktp.mean(), by_method(cells, "queries").loc["MAGIC"]
+mean = ktp.mean()
+queries = by_method(cells, "queries").loc["MAGIC"]
 finding(
     mean["KT-Bee"] < mean["majority"] + 0.05
     and mean["relabelled"] > mean["true labels"] > mean["KT-Bee"] + 0.1,
@@ -209,24 +221,33 @@ finding(
 # equal classes: $P = \tfrac12$ and $R = 1$ for one, and nothing for the other.
 
 # %% tags=["hide-input"]
-tree, rows, truth = experiment.real_tree, experiment.X_test, experiment.y_test
-p, q, said = experiment.teacher.predict_proba(rows), tree.predict_proba(rows), tree.predict(rows)
-right = pd.Series(said == truth.to_numpy())
-precision, recall = right.groupby(said).mean(), right.groupby(truth.to_numpy()).mean()
+tree = experiment.real_tree
+rows = experiment.X_test
+truth = experiment.y_test
+p = experiment.teacher.predict_proba(rows)
+q = tree.predict_proba(rows)
+answers = tree.predict(rows)
+right = pd.Series(answers == truth.to_numpy())
+precision = right.groupby(answers).mean()
+recall = right.groupby(truth.to_numpy()).mean()
+squared_errors = ((p - q) ** 2).sum(axis=0)
+squared_deviations = ((p - p.mean(axis=0)) ** 2).sum(axis=0)
 literal = {
-    "ktp": np.mean(said == experiment.teacher.predict(rows)),
-    "r2": np.mean(1 - ((p - q) ** 2).sum(axis=0) / ((p - p.mean(axis=0)) ** 2).sum(axis=0)),
+    "ktp": np.mean(answers == experiment.teacher.predict(rows)),
+    "r2": np.mean(1 - squared_errors / squared_deviations),
     "f1": np.mean(2 * precision * recall / (precision + recall)),
 }
+spelt_r2 = number_in_words(literal["r2"], ".3f")
 finding(
-    all(np.isclose(experiment.on_test_rows(tree)[name], v) for name, v in literal.items()),
+    all(np.isclose(experiment.on_test_rows(tree)[name], score) for name, score in literal.items()),
     f"""For the live tree from true labels, the equations give a KTP of {literal["ktp"]:.3f}, an R²
-    of {literal["r2"]:.3f} and an F1 of {literal["f1"]:.3f}. So does the code behind the tables
-    below.""".replace("-", "−"),
+    of {spelt_r2} and an F1 of {literal["f1"]:.3f}. So does the code behind the tables
+    below.""",
 )
 
 # %%
-r2, f1 = by_method(cells, "r2"), by_method(cells, "f1")
+r2 = by_method(cells, "r2")
+f1 = by_method(cells, "f1")
 f1_by_size = (
     cells.pivot_table("f1", ["dataset", "size"], "method")
     .reindex(columns=["kt_bee", "kt_gan"])
@@ -331,11 +352,12 @@ finding(
 
 # %%
 rng = np.random.default_rng(seed)
-teacher, real_rows = toy.toy_teacher(rng), toy.toy_rows(600, rng)[0]
+teacher = toy.toy_teacher(rng)
+real_rows = toy.toy_rows(600, rng)[0]
 clumps = xai.kt_gan(teacher, xai.DataCard.from_bounds(toy.BOUNDS), 2000, random_state=seed)
 student = paper_tree(seed).fit(clumps.X, clumps.y)
-own_score = cross_validate_tree(clumps.X, clumps.y, seed)
-real_score = measures.fidelity(student, teacher, real_rows)
+on_clumps = cross_validate_tree(clumps.X, clumps.y, seed)
+on_real_rows = measures.fidelity(student, teacher, real_rows)
 
 # %% tags=["hide-input"]
 fig, axes = plt.subplots(1, 2, figsize=(6.6, 3.5), sharey=True)
@@ -354,10 +376,10 @@ figure(
     "tint.",
 )
 finding(
-    own_score > 0.99 and real_score < 0.7,
-    f"""Any line between the clumps will do, so the tree scores {own_score:.3f} on them. The real
+    on_clumps > 0.99 and on_real_rows < 0.7,
+    f"""Any line between the clumps will do, so the tree scores {on_clumps:.3f} on them. The real
     rows lie where no synthetic row went, and there it agrees with the teacher on
-    {real_score:.0%}.""",
+    {on_real_rows:.0%}.""",
 )
 
 # %% [markdown]
@@ -399,7 +421,8 @@ def lead(measure, first, second):
     return scores[first] - scores[second]
 
 
-ktps, tops = by_seed(cells, "ktp"), by_seed(cells, "top10_real")
+ktps = by_seed(cells, "ktp")
+tops = by_seed(cells, "top10_real")
 f1_lead = lead("f1", "KT-Bee", "KT-GAN")
 chance = top_ten["chance"][tops.index.get_level_values("dataset").map(TITLES)].to_numpy()
 majority = by_seed(cells, "majority_ktp")["KT-Bee"]
@@ -419,16 +442,16 @@ values = {
     "size": sizes[1.5] - sizes[0.5],
 }
 chance_note = f"Chance gives {chance.mean():.2f} on our tables, and {all_six:.2f} on the paper's."
-two_r2 = in_words(f"{r2[method].mean():.2f}" for method in ("KT-Bee", "KT-GAN"))
+two_r2 = in_words(number_in_words(r2[method].mean(), ".2f") for method in ("KT-Bee", "KT-GAN"))
 notes = {
-    "r2": f"The two means are {two_r2}.".replace("-", "−"),
+    "r2": f"The two means are {two_r2}.",
     "top10-bee": chance_note,
     "top10-gan": f"{chance_note} A match near that level would confirm nothing.",
     "size": "A tree that is no better than the majority class has little to lose with size.",
 }
 ledger(
     {"2024-no-data": Measurement.mean_of(with_a_split, "Recorded runs.", within=(0, 2))}
-    | {f"2024-{name}": pooled(own, cells, notes.get(name, "")) for name, own in values.items()}
+    | {f"2024-{name}": pooled(runs, cells, notes.get(name, "")) for name, runs in values.items()}
 )
 
 # %% [markdown]
@@ -520,7 +543,8 @@ check(relabelled, expected, "Fit on the training rows, and measure on experiment
 
 # %% tags=["solution"]
 def ks_distance(real, made):
-    real, made = np.array(real), np.array(made)
+    real = np.array(real)
+    made = np.array(made)
     return max(abs(np.mean(real <= t) - np.mean(made <= t)) for t in [*real, *made])
 
 
@@ -541,11 +565,12 @@ check_function(
 # %% tags=["solution"]
 def macro_f1(truth, said):
     # 2PR / (P + R) is twice the right answers, over the class's rows in both lists together.
-    truth, said = np.array(truth), np.array(said)
-    scores = [
-        2 * np.sum((truth == c) & (said == c)) / (np.sum(truth == c) + np.sum(said == c))
-        for c in {*truth, *said}
-    ]
+    truth = np.array(truth)
+    said = np.array(said)
+    scores = []
+    for label in {*truth, *said}:
+        n_right = np.sum((truth == label) & (said == label))
+        scores.append(2 * n_right / (np.sum(truth == label) + np.sum(said == label)))
     return np.mean(scores)
 
 

@@ -52,11 +52,15 @@ from xai_lib.surrogate.measuring.measures import distribution_distances
 # rows. How much of that range do the other rows use?
 
 # %%
-magic, rng = load_bench_set("magic"), np.random.default_rng(seed)
+magic = load_bench_set("magic")
+rng = np.random.default_rng(seed)
 contests = {kind: Contest.set_up(magic, kind, seed) for kind in ("MLP", "boosting")}
-network, real, bounds = contests["MLP"].teacher, contests["MLP"].X_train, contests["MLP"].bounds
+network = contests["MLP"].teacher
+real = contests["MLP"].X_train
+bounds = contests["MLP"].bounds
 
-low, high = real.quantile(0.01), real.quantile(0.99)
+low = real.quantile(0.01)
+high = real.quantile(0.99)
 used = (high - low) / (real.max() - real.min())
 uniform = bounds.uniform_rows(20_000, rng)
 
@@ -94,9 +98,12 @@ finding(
 show_source(priors.near_zero)
 
 # %% tags=["hide-input"]
-same = np.random.default_rng(1)
-u, a = bounds.uniform_rows(5, same).to_numpy(), np.clip(0, bounds.low, bounds.high)
-literal = a + (u - a) * 10 ** -(same.exponential(1, (5, 1)) * same.exponential(1, u.shape))
+same_rng = np.random.default_rng(1)
+u = bounds.uniform_rows(5, same_rng).to_numpy()
+a = np.clip(0, bounds.low, bounds.high)
+s = same_rng.exponential(1, (5, 1))
+e = same_rng.exponential(1, u.shape)
+literal = a + (u - a) * 10 ** -(s * e)
 finding(
     np.allclose(literal, priors.near_zero(bounds, 5, np.random.default_rng(1))),
     "From the same random numbers, the equation and the code make the same rows.",
@@ -128,17 +135,19 @@ finding(
 
 # %%
 def copula_rows(rows, n_rows, rng):
-    correlations = np.corrcoef(norm.ppf((rows.rank() - 0.5) / len(rows)), rowvar=False)
+    normals = norm.ppf((rows.rank() - 0.5) / len(rows))
+    correlations = np.corrcoef(normals, rowvar=False)
     z = rng.multivariate_normal(np.zeros(len(correlations)), correlations, n_rows)
     ranks = pd.DataFrame(norm.cdf(z), columns=rows.columns)
     return ranks.apply(lambda u: np.quantile(rows[u.name], u))
 
 
 # %% tags=["hide-input"]
-few, own_rng = real[:90], np.random.default_rng(seed)  # too few rows for a second cluster
-small_card = xai.DataCard.from_data(few, seed)
-ours = copula_rows(few, 20_000, own_rng)
-library = small_card.schema.restore(copulas.from_clusters(small_card, 20_000, own_rng))
+few_rows = real[:90]  # too few rows for a second cluster
+check_rng = np.random.default_rng(seed)
+small_card = xai.DataCard.from_data(few_rows, seed)
+ours = copula_rows(few_rows, 20_000, check_rng)
+library = small_card.schema.restore(copulas.from_clusters(small_card, 20_000, check_rng))
 apart = (ours.corr("spearman") - library.corr("spearman")).abs().max(axis=None)
 finding(
     apart < 0.05 and distribution_distances(ours, library).max() < 0.05,
@@ -175,8 +184,8 @@ samples = {
 # %% tags=["hide-input"]
 fig, axes = plt.subplots(2, 3, figsize=(6.6, 4.9), sharex=True, sharey=True)
 for ax, (title, rows) in zip(axes.flat, samples.items(), strict=True):
-    said = pd.Series(network.predict(rows)).map({"g": "gamma", "h": "hadron"})
-    plots.points(ax, rows[["fLength", "fConc"]], said, ["gamma", "hadron"], s=4, alpha=0.7)
+    answers = pd.Series(network.predict(rows)).map({"g": "gamma", "h": "hadron"})
+    plots.points(ax, rows[["fLength", "fConc"]], answers, ["gamma", "hadron"], s=4, alpha=0.7)
     ax.set(title=title.replace("One copula", "One cluster's copula"))
     ax.set(xlabel="fLength", ylabel="fConc")
     ax.label_outer()
@@ -256,24 +265,32 @@ finding(
 # %%
 knowledge = {"bounds": bounds, "card": card, "rows": real}
 results = {
-    (kind, rung): xai.explain(contest.teacher, known, max_leaves, seed, max_queries=max_queries)
+    (kind, rung): xai.explain(contest.teacher, evidence, max_leaves, seed, max_queries=max_queries)
     for kind, contest in contests.items()
-    for rung, known in knowledge.items()
+    for rung, evidence in knowledge.items()
 }
 results["MLP", "bounds"].fidelity
 
 # %% tags=["hide-input"]
 ladder = pd.DataFrame(
     [
-        (kind, rung, r.fidelity.rows, r.fidelity.value, contests[kind].fidelity(r))
-        + (contests[kind].majority,)
-        for (kind, rung), r in results.items()
+        (
+            kind,
+            rung,
+            result.fidelity.rows,
+            result.fidelity.value,
+            contests[kind].fidelity(result),
+            contests[kind].majority,
+        )
+        for (kind, rung), result in results.items()
     ],
     columns=["teacher", "known", "held out", "own figure", "real test rows", "majority class"],
 ).set_index(["teacher", "known"])
 table(ladder, f"Fidelity of trees of {max_leaves} leaves on MAGIC, from one live run.")
-on_real, guessed = ladder["real test rows"].unstack(), ladder.loc["MLP", "bounds"]
-card_adds, rows_add = on_real["card"] - on_real["bounds"], on_real["rows"] - on_real["card"]
+on_real = ladder["real test rows"].unstack()
+guessed = ladder.loc["MLP", "bounds"]
+card_adds = on_real["card"] - on_real["bounds"]
+rows_add = on_real["rows"] - on_real["card"]
 finding(
     card_adds["MLP"] > 0.1 and guessed["own figure"] > guessed["real test rows"] + 0.05,
     f"""From bounds, the network's tree claims {guessed["own figure"]:.0%} and gets
@@ -300,14 +317,15 @@ table(
     by_teacher.rename(bench.TITLES).assign(all=lambda scores: scores.mean(axis=1)),
     "Mean fidelity on real test rows from bounds alone, recorded.",
 )
-ours, majority = by_teacher.loc["explain_bounds"], by_teacher.loc["majority class"]
-told = by_teacher.loc["explain_shares"] - ours
+ours = by_teacher.loc["explain_bounds"]
+majority = by_teacher.loc["majority class"]
+shares_add = by_teacher.loc["explain_shares"] - ours
 finding(
     (ours - majority).idxmin() == "MLP" and (ours - majority).min() < 0.1,
     f"""Bounds go a long way with a forest, at {points(ours["forest"] - majority["forest"])} points
     against the majority class. With a network they give only
     {points(ours["MLP"] - majority["MLP"])}. Being told the class shares as well changes the average
-    by {points(told.mean())}. To explain a network, ask for a card.""",
+    by {points(shares_add.mean())}. To explain a network, ask for a card.""",
 )
 
 # %% [markdown]

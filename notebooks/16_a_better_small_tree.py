@@ -36,6 +36,7 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 import xai_lib as xai
+from xai_lib.phrases import number_in_words
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, play, points, say, table
 from xai_lib.show import colours, plots
@@ -148,14 +149,19 @@ def prunings(tree, X, y, budget):
         on_left, on_right = halves(tree, X, y)
         lefts = prunings(tree.left, *on_left, budget)
         rights = prunings(tree.right, *on_right, budget)
-        for (i, (a, left)), (j, (b, right)) in product(lefts.items(), rights.items()):
-            if i + j <= budget and a + b < best.get(i + j, [np.inf])[0]:
-                best[i + j] = a + b, tree._replace(left=left, right=right)
+        for i, j in product(lefts, rights):
+            left_loss, left = lefts[i]
+            right_loss, right = rights[j]
+            total = left_loss + right_loss
+            if i + j <= budget and (i + j not in best or total < best[i + j][0]):
+                best[i + j] = total, tree._replace(left=left, right=right)
     return best
 
 
 def prune(tree, X, y, budget):
-    return min(prunings(tree, X, y, budget).values(), key=lambda option: option[0])[1]
+    options = prunings(tree, X, y, budget).values()
+    _, pruned = min(options, key=lambda option: option[0])
+    return pruned
 
 
 # %% [markdown]
@@ -170,15 +176,17 @@ def prune(tree, X, y, budget):
 def look_ahead(X, y, budget):
     trees = [commonest(y)]
     for column in range(X.shape[1]):
-        if isinstance(first := grow(X[:, [column]], y, 2), Test):
+        first = grow(X[:, [column]], y, 2)
+        if isinstance(first, Test):
             first = first._replace(column=column)
             left, right = (grow(*half, 2 * budget) for half in halves(first, X, y))
             trees.append(prune(first._replace(left=left, right=right), X, y, budget))
     return min(trees, key=lambda tree: loss(tree, X, y))
 
 
-switches, lit = stairs.to_numpy(float), (lamp(stairs) == "lit").astype(int)
-found = look_ahead(switches, lit, 4)
+switches = stairs.to_numpy(float)
+lit = (lamp(stairs) == "lit").astype(int)
+ahead = look_ahead(switches, lit, 4)
 
 # %% tags=["hide-input"]
 large = DecisionTreeClassifier(max_leaf_nodes=12, random_state=0).fit(switches, lit)
@@ -187,8 +195,8 @@ for n in range(1, 6):
     ours = prune(grow(switches, lit, 12), switches, lit, n)
     assert loss(ours, switches, lit) == round(search.loss(theirs))
 finding(
-    loss(found, switches, lit) == 0,
-    f"""On the stairs, this asks first about `{stairs.columns[found.column]}`, and is right on every
+    loss(ahead, switches, lit) == 0,
+    f"""On the stairs, this asks first about `{stairs.columns[ahead.column]}`, and is right on every
     row.""",
 )
 
@@ -215,8 +223,11 @@ finding(
 def polish(tree, X, y):
     if not isinstance(tree, Test) or not len(y):
         return commonest(y)
-    savings = (predict(tree.right, X) != y) * 1 - (predict(tree.left, X) != y)
-    values, totals = np.sort(X, axis=0), savings[X.argsort(axis=0)].cumsum(axis=0)
+    left_errors = (predict(tree.left, X) != y).astype(int)
+    right_errors = (predict(tree.right, X) != y).astype(int)
+    savings = right_errors - left_errors
+    values = np.sort(X, axis=0)
+    totals = savings[X.argsort(axis=0)].cumsum(axis=0)
     totals[:-1][values[:-1] == values[1:]] = -len(y)  # no cut can part equal values
     row, column = np.unravel_index(totals.argmax(), totals.shape)
     tree = tree._replace(column=column, threshold=values[row, column])
@@ -235,8 +246,8 @@ def polish(tree, X, y):
 def with_copies(teacher, rows, n_copies, rng):
     schema = xai.Schema.infer(rows)
     _, donors = copies.choose_donors(schema.encode(rows), schema, n_copies, rng)
-    asked = pd.concat([rows, copies.borrow(rows, donors)])
-    return asked.to_numpy(), teacher.predict_proba(asked).argmax(axis=1)
+    queries = pd.concat([rows, copies.borrow(rows, donors)])
+    return queries.to_numpy(), teacher.predict_proba(queries).argmax(axis=1)
 
 
 def small_explain(X, y, budget):
@@ -256,13 +267,15 @@ def small_explain(X, y, budget):
 
 # %%
 def explained(contest, n_leaves, seed, tests="single"):
-    teacher, rows = contest.teacher, contest.X_train
+    teacher = contest.teacher
+    rows = contest.X_train
     return xai.explain(teacher, rows, n_leaves, seed, max_queries=max_queries, tests=tests)
 
 
 def ablation(contest, budget):
     X, y = with_copies(contest.teacher, contest.X_train, max_queries // 2, rng)
-    n_real, pruned = len(contest.X_train), prune(grow(X, y, 4 * budget), X, y, budget)
+    n_real = len(contest.X_train)
+    pruned = prune(grow(X, y, 4 * budget), X, y, budget)
     assert loss(polish(pruned, X, y), X, y) <= loss(pruned, X, y)
     trees = {
         "greedy (CART)": grow(X[:n_real], y[:n_real], budget),
@@ -270,15 +283,18 @@ def ablation(contest, budget):
         "+ exact pruning": pruned,
         "+ lookahead and polish": small_explain(X, y, budget),
     }
-    unseen, said = contest.X_test.to_numpy(), contest.teacher.predict_proba(contest.X_test)
-    return {name: np.mean(predict(t, unseen) == said.argmax(axis=1)) for name, t in trees.items()}
+    unseen = contest.X_test.to_numpy()
+    answers = contest.teacher.predict_proba(contest.X_test).argmax(axis=1)
+    return {name: np.mean(predict(tree, unseen) == answers) for name, tree in trees.items()}
 
 
 contests = [eclaire_contest(seed + i, epochs) for i in range(n_teachers)]
-results = [{n: explained(c, n, c.seed) for n in budgets} for c in contests]
+results = [{n: explained(contest, n, contest.seed) for n in budgets} for contest in contests]
 most = max(budgets)
-steps = pd.DataFrame(ablation(c, most) for c in contests)
-steps["explain"] = [c.fidelity(own[most]) for c, own in zip(contests, results, strict=True)]
+steps = pd.DataFrame(ablation(contest, most) for contest in contests)
+steps["explain"] = [
+    contest.fidelity(by_budget[most]) for contest, by_budget in zip(contests, results, strict=True)
+]
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots(figsize=(6.6, 2.6))
@@ -318,8 +334,10 @@ finding(
 # one, so neither is given up for a shallower shape.
 
 # %% tags=["hide-input"]
-alpha, beta = search.LEAF_COST, search.PAIR_COST
-gamma, delta = search.LEVEL_COST, search.DEEP_LEVEL_COST
+alpha = search.LEAF_COST
+beta = search.PAIR_COST
+gamma = search.LEVEL_COST
+delta = search.DEEP_LEVEL_COST
 say(f"The prices are α = {alpha}, β = {beta}, γ = {gamma} and δ = {delta}.")
 
 # %% [markdown]
@@ -334,11 +352,13 @@ def audited(rows):
 
 
 accounts = pd.DataFrame(rng.integers(1000, size=(800, 2)), columns=["a", "b"]).eval("total = a + b")
-known, later = accounts[:400], accounts[400:]
-schema = xai.Schema.infer(known)
-copied = copies.borrow(known, copies.choose_donors(schema.encode(known), schema, 8000, rng)[1])
+earlier = accounts[:400]
+later = accounts[400:]
+schema = xai.Schema.infer(earlier)
+_, donors = copies.choose_donors(schema.encode(earlier), schema, 8000, rng)
+copied = copies.borrow(earlier, donors)
 misled = np.mean(cart(copied, audited(copied), 4).predict(later) == audited(later))
-guarded = xai.explain(audited, known, 4, seed, max_queries=10_000).evaluate(later).value
+guarded = xai.explain(audited, earlier, 4, seed, max_queries=10_000).evaluate(later).value
 
 # %% tags=["hide-input"]
 finding(
@@ -408,11 +428,12 @@ means = applicants.groupby(lend(applicants)).mean()
 direction = np.linalg.solve(applicants.cov(), means.loc["lend"] - means.loc["refuse"])
 sizes = sorted({max(most // 2, 2), most})
 paired = pd.DataFrame(
-    {n: c.fidelity(explained(c, n, c.seed, "pairs")) for n in sizes} for c in contests
+    {n: contest.fidelity(explained(contest, n, contest.seed, "pairs")) for n in sizes}
+    for contest in contests
 )
 
 # %% tags=["hide-input"]
-guess = f"{direction[1] / direction[0]:.2f}".replace("-", "−")
+guess = number_in_words(direction[1] / direction[0], ".2f")
 finding(
     direction[1] * direction[0] < 0 and lenders["pairs"].tree.root_feature == "income − 2.5 × debt",
     f"""For the lender, the discriminant's first guess is w = {guess}. The search goes on from there
@@ -433,13 +454,16 @@ finding(
 
 # %% tags=["hide-input"]
 ours = pd.DataFrame(
-    {n: c.fidelity(result) for n, result in own.items()}
-    for c, own in zip(contests, results, strict=True)
+    {n: contest.fidelity(result) for n, result in by_budget.items()}
+    for contest, by_budget in zip(contests, results, strict=True)
 )
 play(
     [
-        (r.tree, f"At most {n} leaves: the network's answer on {ours[n][0]:.1%} of real test rows.")
-        for n, r in results[0].items()
+        (
+            result.tree,
+            f"At most {n} leaves: the network's answer on {ours[n][0]:.1%} of real test rows.",
+        )
+        for n, result in results[0].items()
     ],
     label="Leaf budget",
     caption="The first teacher, explained under each budget.",
@@ -454,7 +478,8 @@ play(
 eclaire = {"fidelity": 0.874, "rules": 396}  # Table 1 of their paper
 larger = sorted({*budgets, 2 * most, 4 * most})
 greedily = pd.DataFrame(
-    {n: c.fidelity(cart(c.X_train, c.said, n)) for n in larger} for c in contests
+    {n: contest.fidelity(cart(contest.X_train, contest.said, n)) for n in larger}
+    for contest in contests
 )
 
 # %% tags=["hide-input"]
@@ -462,7 +487,7 @@ fig, ax = plt.subplots()
 plots.band(ax, ours, "explain", colours.BLUE)
 plots.band(ax, greedily, "CART", colours.ORANGE, marker="s")
 ax.axhline(eclaire["fidelity"], color=colours.GREEN, ls=":", label="ECLAIRE, as published")
-majority = np.mean([c.majority for c in contests])
+majority = np.mean([contest.majority for contest in contests])
 ax.axhline(majority, color=colours.GREY, ls="--", label="majority class")
 ax.set(xscale="log", xlabel="leaves", ylabel="fidelity on real test rows")
 ax.set_xticks(larger, map(str, larger))
@@ -501,13 +526,13 @@ answers = [tree.predict(first.X_test) for tree in trees]
 alike = np.mean([np.mean(a == b) for a, b in combinations(answers, 2)])
 
 # %% tags=["hide-input"]
-asked = [{node.test.feature for node, _ in tree.walk() if node.test} for tree in trees]
+used = [{node.test.feature for node, _ in tree.walk() if node.test} for tree in trees]
 runs = pd.DataFrame(
     {
         "seed": range(seed, seed + len(trees)),
         "first question": [tree.root_feature for tree in trees],
         "depth": [tree.depth for tree in trees],
-        "features": map(len, asked),
+        "features": map(len, used),
         "fidelity": map(first.fidelity, trees),
     }
 )
@@ -516,7 +541,7 @@ finding(
     np.ptp(runs["fidelity"]) < 0.02 and len(set(map(str, trees))) > 1,
     f"""The trees differ, yet their fidelities lie within {100 * np.ptp(runs["fidelity"]):.1f}
     points, and on average a pair gives the same answer on {alike:.0%} of rows. Of the
-    {len(set.union(*asked))} features that any of them uses, {len(set.intersection(*asked))} appear
+    {len(set.union(*used))} features that any of them uses, {len(set.intersection(*used))} appear
     in all four. Believe what several seeds agree on.""",
 )
 
@@ -586,7 +611,8 @@ quiz(
 fewest = 5 + 20
 
 # %% tags=["check"]
-left, right = [30, 28, 5], [20, 10, 9]
+left = [30, 28, 5]
+right = [20, 10, 9]
 check(fewest, min(left[i] + right[2 - i] for i in range(3)), "Try 1 + 3, 2 + 2 and 3 + 1 leaves.")
 
 # %% [markdown] tags=["exercise", "explore", "easy", "5min"]
@@ -610,7 +636,8 @@ check(overall, results[0][most].fidelity.value, "Weight each rule by its coverag
 def collapse(tree):
     if not isinstance(tree, Test):
         return tree
-    left, right = collapse(tree.left), collapse(tree.right)
+    left = collapse(tree.left)
+    right = collapse(tree.right)
     if not isinstance(left, Test) and left == right:
         return left
     return tree._replace(left=left, right=right)
@@ -639,10 +666,13 @@ check_function(
 
 # %% tags=["solution"]
 def best_slant(a, b, y, weights):
+    def wrong_in(side):
+        labels = np.array(y)[side]
+        return np.sum(labels != commonest(labels))
+
     def errors(w):
-        sums, y_all = np.array(a) + w * np.array(b), np.array(y)
-        sides = [(y_all[sums <= t], y_all[sums > t]) for t in sums]
-        return min(sum(np.sum(own != commonest(own)) for own in both) for both in sides)
+        sums = np.array(a) + w * np.array(b)
+        return min(wrong_in(sums <= t) + wrong_in(sums > t) for t in sums)
 
     best = min(weights, key=errors)
     return errors(best), best

@@ -90,7 +90,8 @@ say(f"""A tree may have {bench.MAX_LEAVES} leaves. Each rival below tries its se
 # %% tags=["hide-input"]
 mean = scores.groupby("teacher").mean().loc[list(kinds)].T
 network_cells = cells.query("teacher == 'MLP'").groupby("method")
-on_networks, size = mean["MLP"], network_cells["conditions"].mean()
+on_networks = mean["MLP"]
+size = network_cells["conditions"].mean()
 trees = [name for name in bench.RIVALS if name not in bench.NEED_LAYERS]
 rivals = list(on_networks[trees].drop("cart_queries").sort_values(ascending=False).index)
 rungs = {
@@ -104,9 +105,9 @@ plotted = rungs | {"With the rows": ["explain_pairs", "explain_rows", *rivals[:3
 heights = [len(methods) + 0.2 for methods in plotted.values()]
 fig, axes = plt.subplots(len(rungs), figsize=(6.6, 5.2), sharex=True, height_ratios=heights)
 for ax, (rung, methods) in zip(axes, plotted.items(), strict=True):
-    own = on_networks[methods].sort_values(ascending=False)
-    tints = [colours.BLUE if name.startswith("explain") else colours.GREY for name in own.index]
-    plots.bars(ax, own.rename(titles), "mean fidelity on real test rows", tints, 3)
+    ranked = on_networks[methods].sort_values(ascending=False)
+    tints = [colours.BLUE if name.startswith("explain") else colours.GREY for name in ranked.index]
+    plots.bars(ax, ranked.rename(titles), "mean fidelity on real test rows", tints, 3)
     ax.set(title=rung, xlim=(0, 1))
     ax.label_outer()
 figure(
@@ -150,7 +151,8 @@ figure(
     "Recorded: the paired lead over each rival on networks, with a 95% interval over the tables.",
     alt="The leads lie to the right of zero. The intervals of the strongest rivals reach it.",
 )
-best, level = rivals[0], leads.columns[leads.mean().abs() < leads.apply(half_width)]
+best = rivals[0]
+level = leads.columns[leads.mean().abs() < leads.apply(half_width)]
 finding(
     np.isclose(leads[best].mean() / 100, on_networks["explain_rows"] - on_networks[best])
     and best in level
@@ -187,9 +189,9 @@ finding(
     are in.""",
 )
 by_set = scores.loc["MLP"].groupby("dataset").mean().loc[list(BENCH_SETS)]
-few = ["explain_pairs", "explain_rows", *rivals[:3], "cart", "explain_bounds", "majority"]
+main_methods = ["explain_pairs", "explain_rows", *rivals[:3], "cart", "explain_bounds", "majority"]
 table(
-    100 * by_set[few].T.rename(index=titles, columns=BENCH_SETS),
+    100 * by_set[main_methods].T.rename(index=titles, columns=BENCH_SETS),
     "Fidelity to a network in percent, on each table.",
     digits=1,
 )
@@ -235,17 +237,16 @@ finding(
 by_size = recorded.bench_curves("size")
 same_contests = cells.merge(by_size[contest].drop_duplicates())
 rule_sets = same_contests[same_contests["method"].isin(bench.NEED_LAYERS)].assign(size=0)
-curves = (
-    pd.concat([by_size, rule_sets]).groupby(["method", "size"])[["conditions", "fidelity"]].mean()
-)
+with_rule_sets = pd.concat([by_size, rule_sets])
+curves = with_rule_sets.groupby(["method", "size"])[["conditions", "fidelity"]].mean()
 
 
 def draw(curves, along):
     fig, ax = plt.subplots()
     methods = [name for name in titles if name in curves.index]
     for name, colour, marker in zip(methods, colours.PALETTE, plots.MARKERS, strict=False):
-        own = curves.loc[name]
-        ax.plot(own[along], own["fidelity"], color=colour, marker=marker, label=titles[name])
+        curve = curves.loc[name]
+        ax.plot(curve[along], curve["fidelity"], color=colour, marker=marker, label=titles[name])
     ax.set(xscale="log", xlabel=along, ylabel="fidelity on real test rows")
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.xaxis.get_major_locator().set_params(subs=(1, 3))
@@ -259,7 +260,8 @@ figure(
     f"Recorded: means over {len(by_size[contest].drop_duplicates())} contests with networks.",
     alt="The trees' curves rise steeply at the left. The rule sets lie far to the right.",
 )
-short_pairs, singles = curves.loc["explain_pairs", 8], curves.loc["explain_rows", 16]
+short_pairs = curves.loc["explain_pairs", 8]
+singles = curves.loc["explain_rows", 16]
 finding(
     size["eclaire"] > 50 * size["explain_rows"]
     and abs(short_pairs["fidelity"] - singles["fidelity"]) < 0.015,
@@ -284,7 +286,8 @@ figure(
     "ANN-DT's queries include those of its tuning.",
     alt="Each curve is nearly level. That of explain is the highest.",
 )
-of_queries, of_search = lead("cart_queries", "cart_tuned"), lead("explain_rows", "cart_queries")
+of_queries = lead("cart_queries", "cart_tuned")
+of_search = lead("explain_rows", "cart_queries")
 finding(
     of_search.mean() > max(of_queries.mean(), 0),
     f"""On networks, the queries alone give a tuned CART {with_interval(of_queries)} points. On the
@@ -292,18 +295,17 @@ finding(
     money, set `max_queries`.""",
 )
 cost = network_cells.agg(
-    queries=("queries", lambda own: round(own.mean())),
+    queries=("queries", lambda counts: round(counts.mean())),
     seconds=("own_seconds", "mean"),
-    late=("out_of_time", lambda own: (own == 1).sum()),
+    late=("out_of_time", lambda flags: (flags == 1).sum()),
 ).loc[shown[:-1]]
 table(
     cost.rename(index=titles, columns={"late": "contests that used all the time"}),
     "The mean cost on networks, tuning included. Seconds are on one core, without the teacher's.",
     digits=1,
 )
-past = (
-    cells[cells["past_budget"] == 1].groupby("method").size().reindex(bench.NEED_LAYERS).fillna(0)
-)
+past_budget = cells[cells["past_budget"] == 1]
+past = past_budget.groupby("method").size().reindex(bench.NEED_LAYERS).fillna(0)
 say(f"""At their finer settings, DeepRED passed its budget of {bench.rivals.MAX_RULES:,} rules in
     {past["deepred"]:.0f} contests, and ECLAIRE in {past["eclaire"]:.0f}. Each then kept the best of
     its coarser rule sets.""")
@@ -315,14 +317,14 @@ say(f"""At their finer settings, DeepRED passed its budget of {bench.rivals.MAX_
 
 # %% tags=["hide-input"]
 growing = everything[everything["teacher"] == "growing"]
-own = growing.pivot_table("fidelity", "method", "seed")
-own.loc["majority"] = growing.groupby("seed")["majority"].mean()
-own = own.loc[own.mean(axis=1).sort_values(ascending=False).index]
+growing_by_seed = growing.pivot_table("fidelity", "method", "seed")
+growing_by_seed.loc["majority"] = growing.groupby("seed")["majority"].mean()
+on_growing = growing_by_seed.mean(axis=1).sort_values(ascending=False)
+growing_by_seed = growing_by_seed.loc[on_growing.index]
 table(
-    own.apply(mean_and_spread, axis=1).rename(titles).rename("fidelity"),
+    growing_by_seed.apply(mean_and_spread, axis=1).rename(titles).rename("fidelity"),
     "Explaining the growing network, recorded: the mean of the tables, ± between seeds.",
 )
-on_growing = own.mean(axis=1)
 finding(
     on_growing["artificial"] < on_growing["neurons"] < on_growing["explain_rows"],
     f"""The neurons need no query and no row, and get {on_growing["neurons"]:.0%}, where artificial
@@ -442,10 +444,10 @@ check(closest, (means["cart"] - means["explain_rows"]).idxmax(), "Group by the t
 
 # %% tags=["solution"]
 def mean_ranks(scores):
-    def rank(own, rivals):  # a method's ties include itself
-        return sum(other > own for other in rivals) + (rivals.count(own) + 1) / 2
+    def rank(score, rivals):  # a method's ties include itself
+        return sum(other > score for other in rivals) + (rivals.count(score) + 1) / 2
 
-    return np.mean([[rank(own, row) for own in row] for row in scores], axis=0)
+    return np.mean([[rank(score, row) for score in row] for row in scores], axis=0)
 
 
 # %% tags=["check"]
@@ -467,12 +469,14 @@ check_function(
 # %% tags=["solution"]
 def pareto_front(methods):
     def dominates(first, second):
-        return first != second and first[0] <= second[0] and first[1] >= second[1]
+        no_larger = first[0] <= second[0]
+        no_less_faithful = first[1] >= second[1]
+        return first != second and no_larger and no_less_faithful
 
     return {
         name
-        for name, own in methods.items()
-        if not any(dominates(other, own) for other in methods.values())
+        for name, method in methods.items()
+        if not any(dominates(other, method) for other in methods.values())
     }
 
 

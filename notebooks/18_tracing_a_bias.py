@@ -57,14 +57,14 @@ def asked_about(tree):
     return {tree.schema.names[node.test.feature] for node, _ in tree.walk() if node.test}
 
 
-found = audit(biased, new)
+overt = audit(biased, new)
 
 # %%
-figure(found.tree, "The network that saw the group.")
+figure(overt.tree, "The network that saw the group.")
 finding(
-    "group" in asked_about(found.tree),
-    f"""There it is: the tree asks for the group. It agrees with the network on {found.fidelity:.0%}
-    of held-out rows, against {found.fidelity.majority:.0%} for the majority class.""",
+    "group" in asked_about(overt.tree),
+    f"""There it is: the tree asks for the group. It agrees with the network on {overt.fidelity:.0%}
+    of held-out rows, against {overt.fidelity.majority:.0%} for the majority class.""",
 )
 
 # %% [markdown]
@@ -150,11 +150,14 @@ table(
 # prejudice, let the network see the group again, and try three budgets.
 
 # %%
-budgets, trials = (4, 8, 16), {}
+budgets = (4, 8, 16)
+trials = {}
 for weaker in (0, penalty / 5, penalty / 2, penalty):
     model = lending.network_for(past, lending.decisions(past, rng, weaker), seed)
-    seen = {f"{n} leaves": "group" in asked_about(audit(model, new, n).tree) for n in budgets}
-    trials[f"{weaker:g}"] = {"flip effect, points": 100 * flip_effect(model, new)} | seen
+    asks_for_group = {
+        f"{n} leaves": "group" in asked_about(audit(model, new, n).tree) for n in budgets
+    }
+    trials[f"{weaker:g}"] = {"flip effect, points": 100 * flip_effect(model, new)} | asks_for_group
 trials = pd.DataFrame.from_dict(trials, orient="index").rename_axis("penalty")
 
 # %% tags=["hide-input"]
@@ -292,7 +295,8 @@ check_function(
 def proxy_strength(values, groups):
     # A value that occurs once is always guessed right, so score such columns on other rows.
     counts = pd.crosstab(np.array(values), np.array(groups))
-    blind, informed = len(groups) - counts.sum().max(), len(groups) - counts.max(axis=1).sum()
+    blind = len(groups) - counts.sum().max()
+    informed = len(groups) - counts.max(axis=1).sum()
     return 1 - informed / blind if blind else 0.0
 
 

@@ -46,7 +46,8 @@ from xai_lib.surrogate.measuring.intervals import interval
 # %%
 if bool(model) != bool(data):
     raise ValueError("Give both model and data, or neither.")
-if is_example := not model:
+is_example = not model
+if is_example:
     folder = TemporaryDirectory()
     model, data = lending.write_example(Path(folder.name), np.random.default_rng(seed))
     print(*data.read_text(encoding="utf-8").splitlines()[:6], sep="\n")
@@ -61,14 +62,16 @@ if is_example := not model:
 
 # %%
 black_box = xai.load_model(model)
-known = xai.load_knowledge(data, black_box, drop=[target] if target else [])
-has_rows = isinstance(known, pd.DataFrame)
-schema = xai.Schema.infer(known) if has_rows else known.schema
+evidence = xai.load_knowledge(data, black_box, drop=[target] if target else [])
+has_rows = isinstance(evidence, pd.DataFrame)
+schema = xai.Schema.infer(evidence) if has_rows else evidence.schema
 
 # %% tags=["hide-input"]
-columns = pd.DataFrame({"column": schema.names, "read as": [f.kind for f in schema.features]})
+columns = pd.DataFrame(
+    {"column": schema.names, "read as": [feature.kind for feature in schema.features]}
+)
 if has_rows:
-    columns = columns.assign(values=known.nunique().array, missing=known.isna().sum().array)
+    columns = columns.assign(values=evidence.nunique().array, missing=evidence.isna().sum().array)
 table(columns, "The columns, as they were read.", index=False)
 
 # %% [markdown]
@@ -78,7 +81,7 @@ table(columns, "The columns, as they were read.", index=False)
 # Columns that the model does not use, such as the labels, do no harm.
 
 # %%
-result = xai.explain(black_box, known, max_leaves, seed)
+result = xai.explain(black_box, evidence, max_leaves, seed)
 result.fidelity
 
 # %% [markdown]
@@ -99,7 +102,9 @@ result.fidelity
 
 # %%
 def wilson(k, n, z=1.96):
-    return (k + z**2 / 2 + np.array([-z, z]) * np.sqrt(k * (1 - k / n) + z**2 / 4)) / (n + z**2)
+    centre = k + z**2 / 2
+    margin = z * np.sqrt(k * (1 - k / n) + z**2 / 4)
+    return np.array([centre - margin, centre + margin]) / (n + z**2)
 
 
 low, high = wilson(18, 20)
@@ -154,16 +159,17 @@ table(
 # where it may miss the nearest. It offers a change only if the model itself confirms it.
 
 # %%
-row = known[:1] if has_rows else known.uniform_rows(1, np.random.default_rng(seed))
+row = evidence[:1] if has_rows else evidence.uniform_rows(1, np.random.default_rng(seed))
 why = result.why(row)
 why
 
 # %% tags=["hide-input"]
-rules, said = result.rules, xai.Teacher(black_box).predict
+rules = result.rules
+ask = xai.Teacher(black_box).predict
 if is_example:
     finding(
         np.isclose((rules["coverage"] * rules["fidelity"]).sum(), result.fidelity.value)
-        and (not why.change or said(row.assign(**why.change)) != said(row)),
+        and (not why.change or ask(row.assign(**why.change)) != ask(row)),
         "The rules' fidelities add up to the whole, and any change above does alter the answer.",
     )
 

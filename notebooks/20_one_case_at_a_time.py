@@ -31,7 +31,7 @@ from sklearn.linear_model import Ridge
 import xai_lib as xai
 from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.publish.exercises import case, check, check_function, quiz
-from xai_lib.publish.page import figure, finding, points, table
+from xai_lib.publish.page import figure, finding, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import lending
 from xai_lib.studies.trials import Contest
@@ -43,8 +43,11 @@ from xai_lib.studies.trials import Contest
 # %%
 rng = np.random.default_rng(seed)
 contest = Contest.set_up(load_bench_set("magic"), "MLP", seed)
-network, train, cases = contest.teacher, contest.X_train, contest.X_test[:n_cases]
-names, spread = train.columns, train.std().to_numpy()
+network = contest.teacher
+train = contest.X_train
+cases = contest.X_test[:n_cases]
+names = train.columns
+spread = train.std().to_numpy()
 
 
 def gamma(rows):
@@ -80,9 +83,10 @@ def lime(row, width=width, n_rows=3000, model=gamma):
 
 
 # %% tags=["hide-input"]
-known = np.arange(len(names))
+true_slopes = np.arange(len(names))
+fitted_slopes = lime(cases.to_numpy()[0], model=lambda z: z / spread @ true_slopes)
 finding(
-    np.allclose(lime(cases.to_numpy()[0], model=lambda z: z / spread @ known), known, atol=1e-3),
+    np.allclose(fitted_slopes, true_slopes, atol=1e-3),
     "Given a black box that really is linear, `lime` returns its slopes.",
 )
 
@@ -120,7 +124,8 @@ finding(
 # Ten features have only 1,024 subsets, so we can afford them all.
 
 # %%
-background, d = train.to_numpy()[:n_background], len(names)
+background = train.to_numpy()[:n_background]
+d = len(names)
 subsets = (np.arange(2**d)[:, None] >> np.arange(d)) % 2 == 1  # subset s is s in binary
 
 
@@ -129,7 +134,9 @@ def shapley(row, model=gamma, background=background):
     worth = model(mixed.reshape(-1, d)).reshape(2**d, -1).mean(axis=1)
     values = np.zeros(d)
     for s, j in np.argwhere(~subsets):
-        values[j] += (worth[s + 2**j] - worth[s]) / (d * comb(d - 1, int(s).bit_count()))
+        move = worth[s + 2**j] - worth[s]
+        subset_size = int(s).bit_count()
+        values[j] += move / (d * comb(d - 1, subset_size))
     return values
 
 
@@ -144,7 +151,8 @@ def of_ones(model):
     return shapley(np.ones(d), model, np.zeros((1, d)))
 
 
-product, third = of_ones(lambda z: z[:, 0] * z[:, 1]), of_ones(lambda z: z[:, 2])
+product = of_ones(lambda z: z[:, 0] * z[:, 1])
+third = of_ones(lambda z: z[:, 2])
 finding(
     np.allclose(product, [0.5, 0.5, *[0] * (d - 2)])
     and np.allclose(of_ones(lambda z: z[:, 0] * z[:, 1] + z[:, 2]), product + third),
@@ -219,7 +227,9 @@ firsts = pd.DataFrame(
 )
 
 # %% tags=["hide-input"]
-hits = firsts.apply(lambda own: sum(n in names and flips.at[i, n] for i, n in own.items()))
+hits = firsts.apply(
+    lambda picks: sum(name in names and flips.at[i, name] for i, name in picks.items())
+)
 scores = pd.DataFrame({"can change the answer": hits / n_cases})
 scores.loc["a random feature"] = flips.to_numpy().mean()
 for other in firsts:
@@ -229,7 +239,7 @@ same = [(firsts[a] == firsts[b]).mean() for a, b in combinations(firsts, 2)]
 finding(
     max(same) < 0.8,
     f"""No two methods pick the same feature in more than {max(same):.1%} of the cases. With so few
-    cases, chance alone moves a share by up to {points(1 / np.sqrt(n_cases), 0)[1:]} points, so do
+    cases, chance alone moves a share by up to {100 / np.sqrt(n_cases):.0f} points, so do
     not rank them by these. `why` found a change that the network confirmed for
     {whys["change"].map(bool).sum()} of the {n_cases}, and only it says what values would do.
     Where it changes several features, the table tests the first.""",
@@ -366,11 +376,11 @@ check(by_hand, tiny(np.ones((1, 2))).values[0], "Average each feature's move ove
 def sampled_shapley(model, row, baseline, orders):
     credit = np.zeros(len(row))
     for order in orders:
-        known = np.array(baseline, dtype=float)
+        mixed = np.array(baseline, dtype=float)
         for j in order:
-            before = model(known)
-            known[j] = row[j]
-            credit[j] += model(known) - before
+            before = model(mixed)
+            mixed[j] = row[j]
+            credit[j] += model(mixed) - before
     return credit / len(orders)
 
 

@@ -36,6 +36,7 @@ from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.class_weight import compute_sample_weight
 
 import xai_lib as xai
+from xai_lib.phrases import number_in_words
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, say, table
 from xai_lib.show import colours
@@ -93,7 +94,8 @@ on_new_patients
 
 # %% tags=["hide-input"]
 figure(amounts.tree, "The network's forecast of the disease, in six leaves.")
-f, g = regressor.predict(new_patients), amounts.predict(new_patients)
+f = regressor.predict(new_patients)
+g = amounts.predict(new_patients)
 fig, ax = plt.subplots(figsize=(6.6, 3.2))
 ax.axline((f.mean(), f.mean()), slope=1, color=colours.GREY, ls="--", lw=1)
 ax.scatter(f, g, s=16, color=colours.BLUE, alpha=0.7, lw=0)
@@ -153,7 +155,7 @@ def r2_of_each(model, number, train, test, seed, **options):
         "scikit-learn": greedy.predict(test),
         "a constant": np.full(len(test), number(train).mean()),
     }
-    return {name: r2_score(number(test), said) for name, said in answers.items()}
+    return {name: r2_score(number(test), predicted) for name, predicted in answers.items()}
 
 
 def on_diabetes(seed):
@@ -175,10 +177,11 @@ table(
     f"R² against the network on real test rows: mean ± deviation of {n_teachers} teachers.",
 )
 means = [runs.mean().round(3) for runs in both.values()]  # as the table prints them
-leads = [own["explain"] - own["scikit-learn"] for own in means]
+leads = [r2["explain"] - r2["scikit-learn"] for r2 in means]
+diabetes_lead, magic_lead = (number_in_words(lead, "+.3f") for lead in leads)
 finding(
     leads[1] > 0 and leads[0] > -0.02,
-    f"""The lead of `explain` is {leads[1]:+.3f} on MAGIC, and {leads[0]:+.3f} on diabetes,
+    f"""The lead of `explain` is {magic_lead} on MAGIC, and {diabetes_lead} on diabetes,
     whose few test rows make it noisy. It mixes a better search with more rows, since
     `explain` also asks the network about copies of them.""",
 )
@@ -209,7 +212,10 @@ finding(
 # %%
 def precision_recall_f1(by_model, by_tree):
     both = np.sum(by_model & by_tree)
-    return both / by_tree.sum(), both / by_model.sum(), 2 * both / (by_model.sum() + by_tree.sum())
+    precision = both / by_tree.sum()
+    recall = both / by_model.sum()
+    f1 = 2 * both / (by_model.sum() + by_tree.sum())
+    return precision, recall, f1
 
 
 def thinned(seed):
@@ -226,15 +232,16 @@ on_new_events
 
 # %% tags=["hide-input"]
 figure(rare.tree, f"Where the network's score for a hadron reaches {cut_off}.")
-flags = hadron_score(detector, new_events) >= cut_off, rare.predict(new_events) == "hadron"
+model_flags = hadron_score(detector, new_events) >= cut_off
+tree_flags = rare.predict(new_events) == "hadron"
 finding(
     np.allclose(
-        precision_recall_f1(*flags),
+        precision_recall_f1(model_flags, tree_flags),
         [on_new_events.precision, on_new_events.recall, on_new_events.f1],
     ),
     f"""Our own few lines give the same figures. Their intervals are wide, because of all
-    {len(new_events):,} rows, precision rests on the {flags[1].sum()} that the tree flags, and
-    recall on the {flags[0].sum()} that the model does.""",
+    {len(new_events):,} rows, precision rests on the {tree_flags.sum()} that the tree flags, and
+    recall on the {model_flags.sum()} that the model does.""",
 )
 
 # %% [markdown]
@@ -269,9 +276,11 @@ def rare_class_scores(seed):
         "scikit-learn, balanced": cart(train, flagged, 16, balanced).predict(test),
         "flag nothing": np.zeros(len(test), bool),
     }
-    for name, said in answers.items():
-        three = precision_recall_fscore_support(to_find, said, average="binary", zero_division=0)
-        yield name, np.mean(said == to_find), *three[:3]
+    for name, predicted in answers.items():
+        precision, recall, f1, _ = precision_recall_fscore_support(
+            to_find, predicted, average="binary", zero_division=0
+        )
+        yield name, np.mean(predicted == to_find), precision, recall, f1
 
 
 columns = ["tree", "agreement", "precision", "recall", "F1"]
@@ -280,11 +289,13 @@ runs = pd.DataFrame([line for s in seeds for line in rare_class_scores(s)], colu
 # %% tags=["hide-input"]
 by_tree = runs.groupby("tree", sort=False)
 table(
-    by_tree.agg(lambda own: mean_and_spread(own, 2)),
+    by_tree.agg(lambda values: mean_and_spread(values, 2)),
     f"Against the network's flags on real test rows: mean ± deviation of {n_teachers} teachers.",
 )
 mean = by_tree.mean()
-focused, heavy, forgotten = mean.iloc[0], mean.iloc[1], mean.iloc[2]
+focused = mean.loc["explain, with focus"]
+heavy = mean.loc["explain, w = 10"]
+forgotten = mean.loc["explain, cut-off forgotten"]
 greedy = mean["F1"].filter(like="scikit-learn").max()
 finding(
     forgotten["recall"] < 0.6 * focused["recall"] and mean["agreement"].min() > 0.9,
@@ -453,10 +464,12 @@ assert closest > on_new_patients.value
 
 # %% tags=["solution"]
 def least_squares_cut(values, outputs):
-    values, outputs, distinct = np.array(values), np.array(outputs), np.unique(values)
+    values = np.array(values)
+    outputs = np.array(outputs)
+    distinct = np.unique(values)
 
     def squared_error(t):
-        return sum(len(own) * own.var() for own in (outputs[values <= t], outputs[values > t]))
+        return sum(len(side) * side.var() for side in (outputs[values <= t], outputs[values > t]))
 
     best = min((distinct[:-1] + distinct[1:]) / 2, key=squared_error)
     return best, squared_error(best)

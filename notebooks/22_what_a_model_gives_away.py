@@ -38,6 +38,7 @@ from xai_lib.cards import cones, copulas, priors
 from xai_lib.files.bench_sets import BENCH_SETS, load_bench_set
 from xai_lib.models.fitted import reconstruction
 from xai_lib.models.fitted.facts import beta_quantiles
+from xai_lib.phrases import number_in_words
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, points, say, table
 from xai_lib.show import plots
@@ -53,12 +54,14 @@ tables = {
     "digits": load_bench_set("digits"),
 }
 contests = {
-    (kind, name): [Contest.set_up(own, teacher, seed + i, epochs) for i in range(n_teachers)]
+    (kind, name): [Contest.set_up(dataset, teacher, seed + i, epochs) for i in range(n_teachers)]
     for kind, teacher in {"network": "MLP", "forest": "forest"}.items()
-    for name, own in tables.items()
+    for name, dataset in tables.items()
 }
-network, forest = contests["network", "MAGIC"][0], contests["forest", "MAGIC"][0]
-real, bounds = network.X_train, network.bounds
+network = contests["network", "MAGIC"][0]
+forest = contests["forest", "MAGIC"][0]
+real = network.X_train
+bounds = network.bounds
 
 # %% [markdown]
 # ## A scaler knows each column
@@ -115,16 +118,19 @@ assert np.allclose(by_hand, beta_quantiles(0, 100, 20, 10, levels), atol=0.2)
 # %%
 def cross(values, threshold, n_left, n_rows):
     """For a column between 0 and 1."""
-    left, now = values <= threshold, np.mean(values <= threshold)
+    left = values <= threshold
+    now = np.mean(values <= threshold)
     wanted = now + 0.5 * (n_left - now * n_rows) / (n_rows + 5)
     side, end = (left, 1) if wanted < now else (~left, 0)
-    movers = rng.choice(np.flatnonzero(side), round(abs(wanted - now) * len(values)), replace=False)
+    n_movers = round(abs(wanted - now) * len(values))
+    movers = rng.choice(np.flatnonzero(side), n_movers, replace=False)
     values = values.copy()
     values[movers] = threshold + (end - threshold) * rng.random(len(movers)) ** 2
     return values
 
 
-values, shares = np.linspace(0, 1, 10_000), []
+values = np.linspace(0, 1, 10_000)
+shares = []
 for _ in range(10):
     values = cross(values, 0.5, n_left=76, n_rows=95)
     shares.append(np.mean(values <= 0.5))
@@ -154,8 +160,8 @@ samples = {
 }
 fig, axes = plt.subplots(1, 3, figsize=(6.6, 2.8), sharex=True, sharey=True)
 for ax, (title, rows) in zip(axes, samples.items(), strict=True):
-    said = pd.Series(forest.teacher.predict(rows)).map({"g": "gamma", "h": "hadron"})
-    plots.points(ax, rows[["fSize", "fConc"]], said, ["gamma", "hadron"], s=4, alpha=0.7)
+    answers = pd.Series(forest.teacher.predict(rows)).map({"g": "gamma", "h": "hadron"})
+    plots.points(ax, rows[["fSize", "fConc"]], answers, ["gamma", "hadron"], s=4, alpha=0.7)
     ax.set(title=title, xlabel="fSize", ylabel="fConc")
     ax.label_outer()
 plots.legend_above(fig, axes[0], markerscale=3.5)
@@ -166,7 +172,7 @@ figure(
     "Those from a forest fall as the real ones do.",
 )
 together = [rows["fSize"].corr(rows["fConc"], "spearman") for rows in samples.values()]
-spelt = [f"{value:z.2f}".replace("-", "−") for value in together]
+spelt = [number_in_words(value, "z.2f") for value in together]
 finding(
     together[2] < together[0] / 3 and abs(together[1]) < 0.1,
     f"""The two columns have a rank correlation of {spelt[0]}. A scaler sees one column at a time,
@@ -197,11 +203,14 @@ def find_apex(log_odds, X, nudge=1e-6):
     nudged = [log_odds(X + step) for step in nudge * np.eye(X.shape[1])]
     gradients = np.transpose(nudged - log_odds(X)) / nudge
     design = np.column_stack([gradients, -np.ones(len(X))])
-    return np.linalg.lstsq(design, (gradients * X).sum(axis=1) - log_odds(X))[0][:-1]
+    targets = (gradients * X).sum(axis=1) - log_odds(X)
+    apex_and_bias = np.linalg.lstsq(design, targets)[0]
+    return apex_and_bias[:-1]
 
 
 secret = np.array([3.0, -1.0, 4.0])
-hidden, output = rng.normal(size=(3, 20)), rng.normal(size=20)
+hidden = rng.normal(size=(3, 20))
+output = rng.normal(size=20)
 apex = find_apex(lambda X: ((X - secret) @ hidden).clip(0) @ output + 2, rng.normal(0, 5, (50, 3)))
 assert np.allclose(apex, secret, atol=1e-3)
 apex.round(3)
@@ -236,9 +245,10 @@ def cone_of(model, card):
 def probe(contest, scaler):
     X = contest.X_train[:1500]
     layers = MLPClassifier((64, 32), max_iter=epochs, random_state=contest.seed)
-    cone = cone_of(make_pipeline(scaler, layers).fit(X, contest.said[:1500]), contest.bounds)
-    own = X.iloc[:, cone.columns]
-    errors = (own.mean() - cone.centre).abs() / own.std()
+    model = make_pipeline(scaler, layers).fit(X, contest.said[:1500])
+    cone = cone_of(model, contest.bounds)
+    columns = X.iloc[:, cone.columns]
+    errors = (columns.mean() - cone.centre).abs() / columns.std()
     return {"error": errors.median(), "inside": cone.inside, "believed": cone.holds}
 
 
@@ -259,9 +269,8 @@ table(
     ),
     "The apex against the true mean. The error is the median over columns, in standard deviations.",
 )
-standardised, others = (
-    probes[(probes["scaling"] == "standardised") == own] for own in (True, False)
-)
+standardised = probes[probes["scaling"] == "standardised"]
+others = probes[probes["scaling"] != "standardised"]
 finding(
     standardised["error"].mean() < others["error"].mean() / 2
     and standardised["believed"].mean() > others["believed"].mean(),
@@ -282,32 +291,32 @@ finding(
 
 
 # %%
-def sources(c):
-    ask, restore = asking(c.teacher, c.bounds), c.bounds.schema.restore
-    near_zero = priors.near_zero(c.bounds, 3000, rng)
-    pool = priors.locate(ask, c.bounds, max_queries, rng)
-    yield "bounds: uniform", c.bounds.uniform_rows(3000, rng)
+def sources(contest):
+    ask = asking(contest.teacher, contest.bounds)
+    restore = contest.bounds.schema.restore
+    near_zero = priors.near_zero(contest.bounds, 3000, rng)
+    pool = priors.locate(ask, contest.bounds, max_queries, rng)
+    yield "bounds: uniform", contest.bounds.uniform_rows(3000, rng)
     yield "bounds: near zero", restore(near_zero)
     yield "bounds: probing", restore(priors.shuffled_rows(pool, 3000, rng))
-    if isinstance(c.teacher[-1], MLPClassifier):
-        yield (
-            "bounds: the cone",
-            restore(cone_of(c.teacher, c.bounds).redraw(near_zero, c.bounds, rng)),
-        )
-    yield "the file and bounds", rows_of(xai.DataCard.from_model(c.teacher, c.bounds, c.seed), 3000)
-    yield "the real rows", c.X_train[:3000]
+    if isinstance(contest.teacher[-1], MLPClassifier):
+        cone = cone_of(contest.teacher, contest.bounds)
+        yield "bounds: the cone", restore(cone.redraw(near_zero, contest.bounds, rng))
+    card = xai.DataCard.from_model(contest.teacher, contest.bounds, contest.seed)
+    yield "the file and bounds", rows_of(card, 3000)
+    yield "the real rows", contest.X_train[:3000]
 
 
-def fidelities(c):
-    scores = {"majority class": c.majority}
-    for source, rows in sources(c):
-        answers = c.teacher.predict(rows)
+def fidelities(contest):
+    scores = {"majority class": contest.majority}
+    for source, rows in sources(contest):
+        answers = contest.teacher.predict(rows)
         weights = None if source == "the real rows" else class_weights(answers, None) ** 0.5
-        scores[source] = c.fidelity(cart(rows, answers, max_leaves, weights))
+        scores[source] = contest.fidelity(cart(rows, answers, max_leaves, weights))
     return scores
 
 
-worth = {key: pd.DataFrame(map(fidelities, own)) for key, own in contests.items()}
+worth = {key: pd.DataFrame(map(fidelities, group)) for key, group in contests.items()}
 
 # %% tags=["hide-input"]
 for kind in ("network", "forest"):
@@ -366,9 +375,11 @@ ways = {
     "explain_model": "the file",
     "explain_model_bounds": "the file and bounds",
 }
-cells, contest = recorded.lead_results(), ["teacher", "dataset", "seed"]
-scores = cells.pivot_table("fidelity", contest, "method")[list(ways)].dropna().rename(columns=ways)
-over_majority = 100 * scores.sub(cells.groupby(contest)["majority"].first(), axis=0).dropna()
+cells = recorded.lead_results()
+contest_keys = ["teacher", "dataset", "seed"]
+scores = cells.pivot_table("fidelity", contest_keys, "method")
+scores = scores[list(ways)].dropna().rename(columns=ways)
+over_majority = 100 * scores.sub(cells.groupby(contest_keys)["majority"].first(), axis=0).dropna()
 for kind, name in {"MLP": "networks", "forest": "forests"}.items():
     by_set = over_majority.loc[kind].groupby("dataset").mean()
     table(
@@ -377,7 +388,8 @@ for kind, name in {"MLP": "networks", "forest": "forests"}.items():
         digits=1,
     )
 on_networks = over_majority.loc["MLP"].groupby("dataset").mean()
-overall, below = on_networks.mean(), on_networks.index[on_networks["bounds"] < 0]
+overall = on_networks.mean()
+below = on_networks.index[on_networks["bounds"] < 0]
 finding(
     len(below) and overall["the file and bounds"] > overall["bounds"] > overall.iloc[0],
     f"""From bounds alone, a network's tree is {points(overall["bounds"] / 100)} points from the
@@ -402,7 +414,8 @@ finding(
 # $$x = (n + 1) \, \mu_{n+1} - n \, \mu_n$$ (differencing)
 
 # %%
-before, after = StandardScaler().fit(real[:-1]), StandardScaler().fit(real)
+before = StandardScaler().fit(real[:-1])
+after = StandardScaler().fit(real)
 n = before.n_samples_seen_  # the file records this too
 newcomer = (n + 1) * after.mean_ - n * before.mean_
 

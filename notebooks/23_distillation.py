@@ -44,12 +44,12 @@ rng = np.random.default_rng(seed)
 images, labels = load_digits(return_X_y=True)
 X, X_test, y, _ = train_test_split(images / 16, labels, test_size=0.3, random_state=seed)
 teacher = MLPClassifier((128,), learning_rate_init=0.005, random_state=seed).fit(X, y)
-said = teacher.predict(X_test)
-majority = np.mean(said == np.bincount(y).argmax())
+test_answers = teacher.predict(X_test)
+majority = np.mean(test_answers == np.bincount(y).argmax())
 
 
 def fidelity(student):
-    return np.mean(student.predict(X_test) == said)
+    return np.mean(student.predict(X_test) == test_answers)
 
 
 # %% [markdown]
@@ -157,7 +157,7 @@ finding(
 no_threes = X[y != 3][:400]
 targets = soften(teacher.predict_proba(no_threes), max(temperatures))
 student = distil(students["network"](), no_threes, targets, teacher.classes_)
-recognised = np.mean(student.predict(X_test[said == 3]) == 3)
+recognised = np.mean(student.predict(X_test[test_answers == 3]) == 3)
 
 # %% tags=["hide-input"]
 finding(
@@ -192,7 +192,8 @@ finding(
 def reach(gates):
     """From each inner node's chance of a right turn, level by level, to each leaf's chance."""
     chances = jnp.ones((len(gates), 1))
-    while (width := chances.shape[1]) <= gates.shape[1]:
+    while chances.shape[1] <= gates.shape[1]:
+        width = chances.shape[1]
         right = gates[:, width - 1 : 2 * width - 1]
         chances = jnp.stack([chances * (1 - right), chances * right], 2).reshape(len(gates), -1)
     return chances
@@ -203,7 +204,8 @@ def leaf_chances(tree, rows):
 
 
 def soft_loss(tree, rows, targets):
-    chances, surprises = leaf_chances(tree, rows), -targets @ jax.nn.log_softmax(tree["leaves"]).T
+    chances = leaf_chances(tree, rows)
+    surprises = -targets @ jax.nn.log_softmax(tree["leaves"]).T
     unevenness = -jnp.log(chances.mean(axis=0)).mean()
     return (chances * surprises).sum(axis=1).mean() + 0.3 * unevenness
 
@@ -212,25 +214,33 @@ def soft_loss(tree, rows, targets):
 def train(tree, rows, targets):
     optimiser = optax.adam(0.05)
 
-    def step(_, both):
-        changes, state = optimiser.update(jax.grad(soft_loss)(both[0], rows, targets), both[1])
-        return optax.apply_updates(both[0], changes), state
+    def step(_, so_far):
+        tree, state = so_far
+        gradients = jax.grad(soft_loss)(tree, rows, targets)
+        changes, state = optimiser.update(gradients, state)
+        return optax.apply_updates(tree, changes), state
 
-    return jax.lax.fori_loop(0, 300, step, (tree, optimiser.init(tree)))[0]
+    trained, _ = jax.lax.fori_loop(0, 300, step, (tree, optimiser.init(tree)))
+    return trained
 
 
 def soft_tree(rows, targets):
     shapes = {"w": (64, 2**depth - 1), "b": (2**depth - 1,), "leaves": (2**depth, 10)}
-    return train({name: rng.normal(0, 0.1, own) for name, own in shapes.items()}, rows, targets)
+    untrained = {name: rng.normal(0, 0.1, shape) for name, shape in shapes.items()}
+    return train(untrained, rows, targets)
 
 
 def likeliest_leafs_answer(tree, rows):
-    return np.argmax(tree["leaves"], axis=1)[np.argmax(leaf_chances(tree, rows), axis=1)]
+    leaf_answers = np.argmax(tree["leaves"], axis=1)
+    likeliest_leaves = np.argmax(leaf_chances(tree, rows), axis=1)
+    return leaf_answers[likeliest_leaves]
 
 
 assert np.allclose(reach(np.array([[0.8, 0.5, 0.25]])), [0.1, 0.1, 0.6, 0.2])
 soft_trees = [soft_tree(X, soften(teacher.predict_proba(X), 2)) for _ in range(n_repeats)]
-soft = pd.Series([np.mean(likeliest_leafs_answer(own, X_test) == said) for own in soft_trees])
+soft = pd.Series(
+    [np.mean(likeliest_leafs_answer(tree, X_test) == test_answers) for tree in soft_trees]
+)
 plain = fidelity(students["tree"]().fit(X, teacher.predict(X)))
 
 # %% tags=["hide-input"]
@@ -274,7 +284,8 @@ def noise(n_rows):
 
 def surest(n_rows):
     rows = noise(50 * n_rows)
-    return rows[teacher.predict_proba(rows).argsort(axis=0)[-n_rows // 10 :].ravel()]
+    by_sureness = teacher.predict_proba(rows).argsort(axis=0)  # a column for each class
+    return rows[by_sureness[-n_rows // 10 :].ravel()]
 
 
 sources = {"noise": noise, "surest noise": surest, "real rows": lambda n: rng.permutation(X)[:n]}
@@ -433,11 +444,15 @@ check_function(
 
 # %% tags=["solution"]
 def temperature_for(probabilities, confidence):
-    low, high = 0.01, 100
+    low = 0.01
+    high = 100
     for _ in range(40):
         middle = (low + high) / 2
         too_sure = soften(probabilities, middle).max(axis=1).mean() > confidence
-        low, high = (middle, high) if too_sure else (low, middle)
+        if too_sure:
+            low = middle
+        else:
+            high = middle
     return middle
 
 

@@ -31,6 +31,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import xai_lib as xai
+from xai_lib.phrases import number_in_words
 from xai_lib.publish.exercises import case, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, points, table
 from xai_lib.show import colours, plots
@@ -97,18 +98,23 @@ def trepan_rows(real, n_rows):
 
 # %%
 def gain(passes, y):
-    def bits(own):
-        return len(own) * (entr(own.mean()) + entr(1 - own.mean())) / np.log(2) if len(own) else 0
+    def bits(labels):
+        if not len(labels):
+            return 0
+        share = labels.mean()
+        return len(labels) * (entr(share) + entr(1 - share)) / np.log(2)
 
     return (bits(y) - bits(y[passes]) - bits(y[~passes])) / len(y)
 
 
 def climb(signs, y, m=0, chosen=(), so_far=0):
-    steps = [(k, (*chosen, new)) for new in signs if new not in chosen for k in (m, m + 1) if k]
+    unused = [sign for sign in signs if sign not in chosen]
+    steps = [(k, (*chosen, sign)) for sign in unused for k in (m, m + 1) if k]
     gains = [gain(signs[list(names)].sum(axis=1) >= k, y) for k, names in steps]
     if max(gains, default=0) > so_far + 1e-9:
-        yield (*steps[np.argmax(gains)], max(gains))
-        yield from climb(signs, y, *steps[np.argmax(gains)], max(gains))
+        m, chosen = steps[np.argmax(gains)]
+        yield m, chosen, max(gains)
+        yield from climb(signs, y, m, chosen, max(gains))
 
 
 names = ["fever", "cough", "rash", "headache", "nausea", "thirst"]
@@ -123,14 +129,15 @@ for m, chosen, bits in path:
 # this illness from 300 people.
 
 # %%
-seen = everyone.sample(300, replace=True, random_state=seed)
-doctor = network_for(seen, ill[seen.index].map({True: "ill", False: "well"}), seed)
-counting, plain = (xai.trepan(doctor, seen, min_rows=min_rows, m_of_n=own) for own in (True, False))
+patients = everyone.sample(300, replace=True, random_state=seed)
+doctor = network_for(patients, ill[patients.index].map({True: "ill", False: "well"}), seed)
+counting = xai.trepan(doctor, patients, min_rows=min_rows, m_of_n=True)
+plain = xai.trepan(doctor, patients, min_rows=min_rows, m_of_n=False)
 
 # %% tags=["hide-input"]
 assert np.allclose([bits for *_, bits in path], [0.19, 0.31, 1], atol=0.005)
 figure(counting, "TREPAN's whole tree.")
-exact = [(own.predict(everyone) == doctor.predict(everyone)).all() for own in (counting, plain)]
+exact = [(tree.predict(everyone) == doctor.predict(everyone)).all() for tree in (counting, plain)]
 finding(
     all(exact) and counting.n_leaves == 2 < plain.n_leaves,
     f"""One question copies the network on all {len(everyone)} possible people. With single tests
@@ -173,7 +180,7 @@ figure(
     alt="Real rows form a falling band. TREPAN's fill a round cloud. ANN-DT's keep to the band.",
 )
 together = [np.corrcoef(rows.T)[0, 1] for rows in drawn.values()]
-spelt = [f"{value:z.2f}".replace("-", "−") for value in together]
+spelt = [number_in_words(value, "z.2f") for value in together]
 finding(
     abs(together[1]) < 0.15 and abs(together[2] - together[0]) < 0.1,
     f"""The real correlation is {spelt[0]}. TREPAN's rows have {spelt[1]}, and ANN-DT's {spelt[2]}.
@@ -209,7 +216,7 @@ def rippled(rows):
 
 
 plane = pd.DataFrame(rng.random((1000, 3)), columns=["ripple", "slope", "idle"])
-first_asked = {
+root_of = {
     criterion: xai.ann_dt(rippled, plane, 2, seed, criterion=criterion).root_feature
     for criterion in ("variance", "significance")
 }
@@ -217,10 +224,10 @@ first_asked = {
 # %% tags=["hide-input"]
 share = np.var(np.cos(6 * np.pi * plane["ripple"])) / np.var(rippled(plane))
 finding(
-    first_asked == {"variance": "slope", "significance": "ripple"},
+    root_of == {"variance": "slope", "significance": "ripple"},
     f"""The ripple makes {share:.0%} of the output's variance, but no single cut of it gains much.
-    Weighted variance asks first about `{first_asked["variance"]}`, and significance about
-    `{first_asked["significance"]}`.""",
+    Weighted variance asks first about `{root_of["variance"]}`, and significance about
+    `{root_of["significance"]}`.""",
 )
 
 # %% [markdown]
@@ -300,37 +307,31 @@ service = LogisticRegression(max_iter=5000).fit(numbers, diagnosis)
 def copy_of_service(n_queries, digits):
     rows = trepan_rows(numbers, n_queries)
     chances = service.predict_proba(rows)[:, 1].round(digits)
-    design = np.column_stack([rows, np.ones(n_queries)])
     if digits == 0:  # only the class is shown
-        return (
-            LogisticRegression(C=1e4, solver="newton-cholesky").fit(rows, chances).predict(numbers)
-        )
-    *w, b = np.linalg.lstsq(
-        design, logit(chances.clip(1e-9 + 0.3 * 0.1**digits, 1 - 0.3 * 0.1**digits))
-    )[0]
+        copy = LogisticRegression(C=1e4, solver="newton-cholesky").fit(rows, chances)
+        return copy.predict(numbers)
+    margin = 0.3 * 0.1**digits  # a chance that was rounded to 0 or 1 has no log-odds
+    log_odds = logit(chances.clip(1e-9 + margin, 1 - margin))
+    design = np.column_stack([rows, np.ones(n_queries)])
+    *w, b = np.linalg.lstsq(design, log_odds)[0]
     return numbers @ w + b > 0
 
 
 fewest = numbers.shape[1] + 1
-budgets, wanted = (
-    [fewest, 2 * fewest, 4 * fewest, 16 * fewest, 64 * fewest],
-    service.predict(numbers) == "well",
-)
+budgets = [fewest, 2 * fewest, 4 * fewest, 16 * fewest, 64 * fewest]
+wanted = service.predict(numbers) == "well"
 shown = {"exact probabilities": 15, "one decimal place": 1, "the class alone": 0}
-stolen = {
-    name: pd.DataFrame(
-        {
-            n: [np.mean(copy_of_service(n, digits) == wanted) for _ in range(10)]
-            for n in budgets[digits == 0 :]
-        }
+stolen = {}
+for name, digits in shown.items():
+    tried = budgets[1:] if digits == 0 else budgets  # so few rows might all have one class
+    stolen[name] = pd.DataFrame(
+        {n: [np.mean(copy_of_service(n, digits) == wanted) for _ in range(10)] for n in tried}
     )
-    for name, digits in shown.items()
-}
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots()
-for (name, own), colour, marker in zip(stolen.items(), colours.PALETTE, "os^", strict=False):
-    plots.band(ax, own, name, colour, marker)
+for (name, tries), colour, marker in zip(stolen.items(), colours.PALETTE, "os^", strict=False):
+    plots.band(ax, tries, name, colour, marker)
 ax.set(xscale="log", xlabel="queries", ylabel="fidelity on the real patients")
 ax.set_xticks(budgets, map(str, budgets))
 ax.minorticks_off()
@@ -463,7 +464,7 @@ def as_clauses(m, conditions):
     if len(conditions) < m:
         return set()
     first, *rest = conditions
-    return {(first, *own) for own in as_clauses(m - 1, rest)} | as_clauses(m, rest)
+    return {(first, *clause) for clause in as_clauses(m - 1, rest)} | as_clauses(m, rest)
 
 
 # %% tags=["check"]

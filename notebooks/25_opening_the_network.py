@@ -51,9 +51,8 @@ def contest_on(X, y, layers, seed):
     network = MLPClassifier(
         layers, learning_rate_init=0.01, tol=1e-3, max_iter=1000, random_state=seed
     )
-    return Contest(
-        make_pipeline(StandardScaler(), network).fit(X_train, y_train), X_train, X_test, seed
-    )
+    teacher = make_pipeline(StandardScaler(), network).fit(X_train, y_train)
+    return Contest(teacher, X_train, X_test, seed)
 
 
 # %% [markdown]
@@ -105,16 +104,15 @@ people = pd.DataFrame(
 approved = people.eval("(income > 60 or savings > 70) and (debt <= 40 or age > 30)")
 toy = contest_on(people, approved, (8,), seed)
 (hidden,) = hidden_layers(toy.teacher, toy.X_train)
-found = list(cred(toy.X_train.to_numpy(), hidden, toy.said))
-agreed = np.any(
-    [meets(toy.X_test.to_numpy(), own) for own in found], axis=0
-) == toy.teacher.predict(toy.X_test)
+ruleset = list(cred(toy.X_train.to_numpy(), hidden, toy.said))
+approves = np.any([meets(toy.X_test.to_numpy(), clause) for clause in ruleset], axis=0)
+agreed = approves == toy.teacher.predict(toy.X_test)
 
 # %% tags=["hide-input"]
 small = cart(toy.X_train, toy.said, 7)
 finding(
     toy.majority < agreed.mean() < toy.fidelity(small),
-    f"""CRED gives {len(found)} rules for approval, with a fidelity of {agreed.mean():.2f} on test
+    f"""CRED gives {len(ruleset)} rules for approval, with a fidelity of {agreed.mean():.2f} on test
     rows, where the majority class gets {toy.majority:.2f}. A plain tree of seven leaves gets
     {toy.fidelity(small):.2f}. Our example flattered CRED. A trained unit is seldom one tidy idea:
     it is a slanted cut through all the columns, which a few clauses describe badly.""",
@@ -200,13 +198,15 @@ runs = pd.DataFrame(
 
 # %% tags=["hide-input"]
 counts = runs.groupby(["hidden layers", "method"])["leaves"]
+spelt = counts.agg(
+    lambda sizes: "; ".join(f"{n:,.0f}" if n < np.inf else "too many" for n in sorted(sizes))
+)
 table(
-    counts.agg(
-        lambda own: "; ".join(f"{n:,.0f}" if n < np.inf else "too many" for n in sorted(own))
-    ).unstack(),
+    spelt.unstack(),
     f"The number of rules for each teacher. The budget is {max_rules:,}.",
 )
-usual, stopped = counts.median().unstack(), runs.query("leaves == inf")["method"]
+usual = counts.median().unstack()
+stopped = runs.query("leaves == inf")["method"]
 finding(
     usual["DeepRED"].iloc[-1] > 10 * usual["ECLAIRE"].iloc[-1] and "ECLAIRE" not in set(stopped),
     f"""DeepRED exceeded its budget on {len(stopped)} of the {len(contests)} networks. ECLAIRE's
@@ -231,10 +231,14 @@ def as_tree(contest, n_leaves):
 
 
 curves = {
-    "CART": {n: [as_tree(c, n) for c in chosen] for n in (2, 4, 8, 16, 32, 64, 128)},
-    "DeepRED": {s: [extracted(xai.deepred, c, s) for c in chosen] for s in (0.2, 0.1, 0.05)},
+    "CART": {n: [as_tree(contest, n) for contest in chosen] for n in (2, 4, 8, 16, 32, 64, 128)},
+    "DeepRED": {
+        share: [extracted(xai.deepred, contest, share) for contest in chosen]
+        for share in (0.2, 0.1, 0.05)
+    },
     "ECLAIRE": {
-        s: [extracted(xai.eclaire, c, s) for c in chosen] for s in (0.2, 0.1, 0.03, 0.01, 0.004)
+        share: [extracted(xai.eclaire, contest, share) for contest in chosen]
+        for share in (0.2, 0.1, 0.03, 0.01, 0.004)
     },
 }
 
@@ -242,14 +246,17 @@ curves = {
 fig, ax = plt.subplots()
 means = {}
 for (name, curve), colour, marker in zip(curves.items(), colours.PALETTE, "os^", strict=False):
-    each = pd.concat({key: pd.DataFrame(own) for key, own in curve.items()})
+    each = pd.concat({key: pd.DataFrame(repeats) for key, repeats in curve.items()})
     means[name] = each.groupby(level=0, sort=False).mean()
     ax.plot("conditions", "fidelity", data=means[name], color=colour, marker=marker, label=name)
     ax.scatter(
         each["conditions"], each["fidelity"], s=9, color=colour, marker=marker, alpha=0.4, lw=0
     )
 ax.axhline(
-    np.mean([c.majority for c in chosen]), color=colours.GREY, ls="--", label="majority class"
+    np.mean([contest.majority for contest in chosen]),
+    color=colours.GREY,
+    ls="--",
+    label="majority class",
 )
 ax.set(xscale="log", xlabel="conditions", ylabel="fidelity on test rows")
 ax.xaxis.set_major_formatter("{x:,.0f}")
@@ -260,7 +267,7 @@ figure(
     alt="CART's curve lies to the left of the others. ECLAIRE reaches its height only with many "
     "times the conditions. DeepRED stays lower.",
 )
-best = {name: own.loc[own["fidelity"].idxmax()] for name, own in means.items()}
+best = {name: curve.loc[curve["fidelity"].idxmax()] for name, curve in means.items()}
 sixteen = means["CART"].loc[16]
 finding(
     best["ECLAIRE"]["conditions"] > 20 * sixteen["conditions"]
@@ -281,9 +288,12 @@ finding(
 
 # %% tags=["hide-input"]
 cells = recorded.eclaire_results()
-for dataset, own in cells.groupby("dataset"):
-    name, first = dataset.removesuffix("_whole"), own.iloc[0]
-    fidelity, rules = (own.pivot_table(s, "seed", "method") for s in ("fidelity", "leaves"))
+for dataset, on_table in cells.groupby("dataset"):
+    name = dataset.removesuffix("_whole")
+    first = on_table.iloc[0]
+    fidelity, rules = (
+        on_table.pivot_table(score, "seed", "method") for score in ("fidelity", "leaves")
+    )
     ours = {
         "fidelity": fidelity["eclaire_published"],
         "rules": rules["eclaire_published"],
@@ -294,11 +304,12 @@ for dataset, own in cells.groupby("dataset"):
         substitute="" if first["full"] else f"{first['raw_rows']:,} of MiniBooNE's rows",
     )
 counts = cells.query("method == 'eclaire_published'").groupby("dataset")["leaves"].mean()
+published = {
+    dataset: int(read_claims()[f"eclaire-{dataset.removesuffix('_whole')}-rules"].published)
+    for dataset in counts.index
+}
 finding(
-    all(
-        n > 2 * int(read_claims()[f"eclaire-{name[:-6]}-rules"].published)
-        for name, n in counts.items()
-    ),
+    all(n_rules > 2 * published[dataset] for dataset, n_rules in counts.items()),
     """We get more than twice their number of rules on both tables. We put that down to our trees,
     and not to their report. For the same reason, the last line of each ledger tests the idea with
     other parts than theirs, and cannot refute their figure.""",
@@ -328,29 +339,28 @@ def rxren(network, X, y, alpha=0.1):
     def right(kept):
         return network.predict(X.assign(**X.drop(columns=kept).mean())) == y
 
-    kept, floor = list(X), right(list(X)).mean() - 0.01
+    kept = list(X)
+    floor = right(list(X)).mean() - 0.01
     while True:
         before = right(kept)
         after = {j: right([other for other in kept if other != j]) for j in kept}
-        errors = {j: before & ~own for j, own in after.items()}
+        errors = {j: before & ~still_right for j, still_right in after.items()}
         idlest = min(kept, key=lambda j: errors[j].sum())
         if after[idlest].mean() < floor:
             break
         kept.remove(idlest)
-    return {
-        k: {
-            j: X[j][own & (y == k)].agg(["min", "max"]).tolist()
-            for j, own in errors.items()
-            if np.mean(y[own] == k) > alpha
-        }
-        for k in np.unique(y)
-    }
+    rules = {k: {} for k in np.unique(y)}
+    for k, terms in rules.items():
+        for j, needed_it in errors.items():
+            if np.mean(y[needed_it] == k) > alpha:
+                values = X[j][needed_it & (y == k)]
+                terms[j] = values.agg(["min", "max"]).tolist()
+    return rules
 
 
 def covers(terms, X):
-    return np.all(
-        [np.ones(len(X), bool), *(X[j].between(*span) for j, span in terms.items())], axis=0
-    )
+    inside = [X[j].between(*span) for j, span in terms.items()]
+    return np.all([np.ones(len(X), bool), *inside], axis=0)
 
 
 def tidied(terms, X, wanted):
@@ -358,7 +368,7 @@ def tidied(terms, X, wanted):
         least, most = X[j][wanted].agg(["min", "max"])
         options = [{other: span for other, span in terms.items() if other != j}]
         options += [terms | {j: span} for span in product((low, least), (high, most))]
-        terms = max(options, key=lambda own: np.mean(covers(own, X) == wanted))
+        terms = max(options, key=lambda option: np.mean(covers(option, X) == wanted))
     return terms
 
 
@@ -367,17 +377,21 @@ tumours = tumours.filter(like="worst")
 
 
 def rxren_trial(seed):
-    c = contest_on(tumours, benign, (8,), seed)
-    truth = c.said.set_axis(c.X_train.index)  # the network's answers, as the tree gets them
+    contest = contest_on(tumours, benign, (8,), seed)
+    # The network's answers stand for the truth, as they do for the tree.
+    truth = contest.said.set_axis(contest.X_train.index)
     rules = {
-        k: tidied(own, c.X_train, truth == k)
-        for k, own in rxren(c.teacher, c.X_train, truth).items()
+        k: tidied(terms, contest.X_train, truth == k)
+        for k, terms in rxren(contest.teacher, contest.X_train, truth).items()
     }
-    k = max(rules, key=lambda k: np.mean(covers(rules[k], c.X_train) == (truth == k)))
-    answers = np.where(covers(rules[k], c.X_test), k, 1 - k)
-    stump = cart(c.X_train, c.said, max(2, len(rules[k]) + 1))
-    scores = {"RxREN": np.mean(answers == c.teacher.predict(c.X_test)), "CART": c.fidelity(stump)}
-    return k, rules[k], scores | {"majority class": c.majority}
+    k = max(rules, key=lambda k: np.mean(covers(rules[k], contest.X_train) == (truth == k)))
+    answers = np.where(covers(rules[k], contest.X_test), k, 1 - k)
+    stump = cart(contest.X_train, contest.said, max(2, len(rules[k]) + 1))
+    scores = {
+        "RxREN": np.mean(answers == contest.teacher.predict(contest.X_test)),
+        "CART": contest.fidelity(stump),
+    }
+    return k, rules[k], scores | {"majority class": contest.majority}
 
 
 trials = [rxren_trial(seed + i) for i in range(5)]
@@ -389,7 +403,7 @@ words = " AND ".join(f"{low:g} ≤ {name} ≤ {high:g}" for name, (low, high) in
 say(f"""On Wisconsin's tumours, with two classes, the better rule and an "otherwise" are enough:
 
     > IF {words} THEN {kinds[k]}, OTHERWISE {kinds[1 - k]}""")
-scores = pd.DataFrame(own for *_, own in trials)
+scores = pd.DataFrame(fidelities for *_, fidelities in trials)
 finding(
     scores["majority class"].mean() < scores["RxREN"].mean() <= scores["CART"].mean() + 0.02,
     f"""Over five splits its fidelity on test rows is {mean_and_spread(scores["RxREN"], 2)}. A tree
@@ -515,7 +529,8 @@ def simplify(rules):
 
 
 # %% tags=["check"]
-young, poor = {"age": (0, 40)}, {"income": (0, 20)}
+young = {"age": (0, 40)}
+poor = {"income": (0, 20)}
 check_function(
     simplify,
     case([young, {"age": (20, 30)}], gives=[young], hint="The second range lies within the first."),

@@ -60,11 +60,12 @@ def rent(rows):
 
 
 rents = rent(flats) + rng.normal(0, 0.3, n_flats)  # in hundreds
-known, unseen = flats[: n_flats // 2], flats[n_flats // 2 :]
+training = flats[: n_flats // 2]
+unseen = flats[n_flats // 2 :]
 layers = MLPRegressor(
     hidden_layer_sizes=32, learning_rate_init=0.02, max_iter=500, random_state=seed
 )
-network = make_pipeline(StandardScaler(), layers).fit(known, rents[known.index])
+network = make_pipeline(StandardScaler(), layers).fit(training, rents[training.index])
 
 # %% [markdown]
 # ## Permutation importance
@@ -86,7 +87,7 @@ def importance(f, rows, truth, column, n_shuffles=20):
         return np.mean((f(rows) - truth) ** 2)
 
     shuffles = (rng.permutation(rows[column]) for _ in range(n_shuffles))
-    return pd.Series([loss(rows.assign(**{column: own})) for own in shuffles]) - loss(rows)
+    return pd.Series([loss(rows.assign(**{column: values})) for values in shuffles]) - loss(rows)
 
 
 truth = rents[unseen.index]
@@ -133,11 +134,12 @@ dependence = curves.mean()
 theirs = inspection.partial_dependence(network, unseen, ["floor"], kind="both")
 assert np.allclose(curves, theirs["individual"][0]) and np.allclose(dependence, theirs["average"])
 fig, ax = plt.subplots()
-for lift, (words, colour, dash) in enumerate(
-    [("no lift", colours.ORANGE, "--"), ("a lift", colours.BLUE, "-")]
-):
-    some = curves[unseen["lift"].to_numpy() == lift][:15]
-    ax.plot(some.T, color=colour, ls=dash, lw=0.9, alpha=0.7, label=f"a flat with {words}")
+for lift, words, colour, dash in [
+    (False, "no lift", colours.ORANGE, "--"),
+    (True, "a lift", colours.BLUE, "-"),
+]:
+    some_curves = curves[unseen["lift"].to_numpy() == lift][:15]
+    ax.plot(some_curves.T, color=colour, ls=dash, lw=0.9, alpha=0.7, label=f"a flat with {words}")
 ax.plot(dependence, color=colours.INK, lw=3, label="partial dependence")
 ax.set(xlabel="floor", ylabel="the network's rent, in hundreds")
 plots.legend_above(fig, ax)
@@ -188,8 +190,11 @@ def wild(rows):
 def ale(f, rows, column, n_bins):
     edges = np.unique(rows[column].quantile(np.linspace(0, 1, n_bins + 1), "lower"))
     bins = np.searchsorted(edges, rows[column]).clip(1)
-    changes = f(rows.assign(**{column: edges[bins]})) - f(rows.assign(**{column: edges[bins - 1]}))
-    return pd.Series([0, *pd.Series(np.asarray(changes)).groupby(bins).mean().cumsum()], edges)
+    at_upper_edge = f(rows.assign(**{column: edges[bins]}))
+    at_lower_edge = f(rows.assign(**{column: edges[bins - 1]}))
+    changes = pd.Series(np.asarray(at_upper_edge - at_lower_edge))
+    steps = changes.groupby(bins).mean()
+    return pd.Series([0, *steps.cumsum()], edges)
 
 
 local = ale(wild, unseen, "area", n_bins)
@@ -239,17 +244,17 @@ finding(
 # the second column by itself.
 
 # %%
-result = xai.explain(network, known, max_leaves=8, random_state=seed, max_queries=10_000)
-additive = sum(
-    np.interp(unseen[name], curve.index, curve)
-    for name in ("area", "rooms", "floor")
-    for curve in [ale(network.predict, known, name, n_bins)]
-)
+result = xai.explain(network, training, max_leaves=8, random_state=seed, max_queries=10_000)
+ale_curves = {
+    name: ale(network.predict, training, name, n_bins) for name in ("area", "rooms", "floor")
+}
+additive = sum(np.interp(unseen[name], curve.index, curve) for name, curve in ale_curves.items())
 
 # %% tags=["hide-input"]
 figure(result.tree, "Eight leaves for the network's rent, in hundreds.")
 answers = network.predict(unseen)
-of_curves, of_tree = 1 - np.var(answers - additive) / np.var(answers), result.evaluate(unseen).value
+of_curves = 1 - np.var(answers - additive) / np.var(answers)
+of_tree = result.evaluate(unseen).value
 rules = result.tree.to_rules().splitlines()
 both = sum("floor" in rule and "lift" in rule for rule in rules)
 finding(
@@ -271,10 +276,10 @@ finding(
 # %%
 images, labels = load_digits(return_X_y=True)
 images = images / 16
-reader = MLPClassifier((64,), learning_rate_init=0.01, random_state=seed).fit(
-    images[200:], labels[200:]
-)
-(w_in, w_out), (b_in, b_out) = reader.coefs_, reader.intercepts_
+reader = MLPClassifier((64,), learning_rate_init=0.01, random_state=seed)
+reader.fit(images[200:], labels[200:])
+w_in, w_out = reader.coefs_
+b_in, b_out = reader.intercepts_
 
 
 def logit(x, k):
@@ -302,7 +307,8 @@ assert np.allclose(gradient(images[0], 0), approx_fprime(images[0], logit, 1e-7,
 
 # %%
 def integrated_gradients(x, k, baseline):
-    path = baseline + (np.arange(n_steps)[:, None] + 0.5) / n_steps * (x - baseline)
+    t = (np.arange(n_steps)[:, None] + 0.5) / n_steps
+    path = baseline + t * (x - baseline)
     return (x - baseline) * gradient(path, k).mean(axis=0)
 
 
@@ -317,7 +323,7 @@ shares = {
 fig, axes = plt.subplots(2, 4, figsize=(6.6, 3.6))
 for row, i in zip(axes, (0, 3), strict=True):
     maps = {"image": images[i], "gradient": gradient(*cases[i])}
-    maps |= {f"IG from {name}": own[i] for name, own in shares.items()}
+    maps |= {f"IG from {name}": credit[i] for name, credit in shares.items()}
     for ax, (title, values) in zip(row, maps.items(), strict=True):
         ax.imshow(
             values.reshape(8, 8), cmap="RdBu", vmin=-abs(values).max(), vmax=abs(values).max()
@@ -332,7 +338,9 @@ figure(
 rise = np.array([logit(x, k) - logit(baselines["blank"], k) for x, k in cases])
 gap = np.abs(shares["blank"].sum(axis=1) - rise).max() / rise.mean()
 empty = images[:200] == 0
-on_empty = {name: np.abs(own)[empty].sum() / np.abs(own).sum() for name, own in shares.items()}
+on_empty = {
+    name: np.abs(credit)[empty].sum() / np.abs(credit).sum() for name, credit in shares.items()
+}
 finding(
     gap < 0.01 and on_empty["blank"] == 0 and on_empty["the mean"] > 0.1,
     f"""On {len(cases)} unseen digits, completeness holds to {gap:.2%} of the usual rise. But the
@@ -466,8 +474,10 @@ check_function(
 
 # %% tags=["solution"]
 def ale_of_two(f, rows, a_edges, b_edges):
-    a_edges, b_edges = np.array(a_edges), np.array(b_edges)
-    i, j = np.searchsorted(a_edges, rows["a"]).clip(1), np.searchsorted(b_edges, rows["b"]).clip(1)
+    a_edges = np.array(a_edges)
+    b_edges = np.array(b_edges)
+    i = np.searchsorted(a_edges, rows["a"]).clip(1)
+    j = np.searchsorted(b_edges, rows["b"]).clip(1)
 
     def corner(i, j):
         return np.asarray(f(rows.assign(a=a_edges[i], b=b_edges[j])))

@@ -55,19 +55,18 @@ def as_bits(flags):
 
 
 def pose(contest):
-    X, gamma = contest.X_train, contest.said == "g"
-    nodes = (
-        DecisionTreeClassifier(max_leaf_nodes=n_questions + 1, random_state=0).fit(X, gamma).tree_
-    )
-    asked = {
+    X = contest.X_train
+    gamma = contest.said == "g"
+    greedy = DecisionTreeClassifier(max_leaf_nodes=n_questions + 1, random_state=0)
+    nodes = greedy.fit(X, gamma).tree_
+    cuts = {
         (X.columns[j], float(f"{t:.3g}"))
         for j, t in zip(nodes.feature, nodes.threshold, strict=True)
         if j >= 0
     }
-    questions = tuple(((name, t), as_bits(X[name] <= t)) for name, t in sorted(asked))
-    return Problem(
-        as_bits(np.ones(len(X), bool)), as_bits(gamma), questions, round(leaf_price * len(X))
-    )
+    questions = tuple(((name, t), as_bits(X[name] <= t)) for name, t in sorted(cuts))
+    all_rows = as_bits(np.ones(len(X), bool))
+    return Problem(all_rows, as_bits(gamma), questions, price=round(leaf_price * len(X)))
 
 
 def predict(tree, X):
@@ -106,66 +105,80 @@ contests = [Contest.set_up(magic, "MLP", seed + i) for i in range(n_teachers)]
 
 
 # %%
-def leaf(p, rows):
-    gammas, hadrons = (rows & p.gammas).bit_count(), (rows & ~p.gammas).bit_count()
-    return min(gammas, hadrons) + p.price, gammas > hadrons
+def leaf(problem, rows):
+    gammas = (rows & problem.gammas).bit_count()
+    hadrons = (rows & ~problem.gammas).bit_count()
+    return min(gammas, hadrons) + problem.price, gammas > hadrons
 
 
-def splits(p, rows):
-    return [(q, rows & yes, rows & ~yes) for q, yes in p.questions if rows & yes not in (0, rows)]
+def splits(problem, rows):
+    return [
+        (question, rows & yes, rows & ~yes)
+        for question, yes in problem.questions
+        if rows & yes not in (0, rows)
+    ]
 
 
-def solver(p, shortlist):
+def solver(problem, shortlist):
     @cache
     def solve(rows, levels):
-        options = [leaf(p, rows)]
-        for question, yes, no in shortlist(splits(p, rows), levels) if levels else []:
-            (a, first), (b, second) = solve(yes, levels - 1), solve(no, levels - 1)
-            options.append((a + b, Test(question, first, second)))
+        options = [leaf(problem, rows)]
+        if levels > 0:
+            for question, yes, no in shortlist(splits(problem, rows), levels):
+                yes_cost, yes_tree = solve(yes, levels - 1)
+                no_cost, no_tree = solve(no, levels - 1)
+                options.append((yes_cost + no_cost, Test(question, yes_tree, no_tree)))
         return min(options, key=lambda option: option[0])
 
     return solve
 
 
-def solvers(p):
+def solvers(problem):
     def gini(rows):
-        return (rows & p.gammas).bit_count() * (rows & ~p.gammas).bit_count() / rows.bit_count()
+        gammas = (rows & problem.gammas).bit_count()
+        hadrons = (rows & ~problem.gammas).bit_count()
+        return gammas * hadrons / rows.bit_count()
 
     def best_by(score):
-        return lambda own, levels: sorted(
-            own, key=lambda s: score(s[1], levels) + score(s[2], levels)
-        )[:1]
+        def shortlist(candidates, levels):
+            def of_both_sides(split):
+                _, yes, no = split
+                return score(yes, levels) + score(no, levels)
 
-    greedy = solver(p, best_by(lambda rows, _: gini(rows)))
-    lookahead = solver(p, best_by(lambda rows, levels: greedy(rows, levels - 1)[0]))
-    return {"greedy": greedy, "lookahead": lookahead, "optimal": solver(p, lambda own, _: own)}
+            return sorted(candidates, key=of_both_sides)[:1]
+
+        return shortlist
+
+    greedy = solver(problem, best_by(lambda rows, _: gini(rows)))
+    lookahead = solver(problem, best_by(lambda rows, levels: greedy(rows, levels - 1)[0]))
+    optimal = solver(problem, lambda candidates, _: candidates)
+    return {"greedy": greedy, "lookahead": lookahead, "optimal": optimal}
 
 
 def fidelity(tree, contest):
-    return np.mean(
-        predict(tree, contest.X_test) == (contest.teacher.predict(contest.X_test) == "g")
-    )
+    is_gamma = contest.teacher.predict(contest.X_test) == "g"
+    return np.mean(predict(tree, contest.X_test) == is_gamma)
 
 
 runs = []
 for contest in contests:
-    p = pose(contest)
-    for name, solve in reversed(solvers(p).items()):
+    problem = pose(contest)
+    for name, solve in reversed(solvers(problem).items()):
         solve.cache_clear()
-        cost, tree = solve(p.rows, depth)
+        cost, tree = solve(problem.rows, depth)
         runs.append((contest.seed, name, cost, fidelity(tree, contest), solve.cache_info().misses))
 runs = pd.DataFrame(runs, columns=["seed", "method", "cost", "fidelity", "subproblems"])
 
 # %% tags=["hide-input"]
 order = ["greedy", "lookahead", "optimal"]
-costs, scores = (runs.pivot_table(own, "seed", "method")[order] for own in ("cost", "fidelity"))
-majority = np.mean([c.majority for c in contests])
+costs = runs.pivot_table("cost", "seed", "method")[order]
+scores = runs.pivot_table("fidelity", "seed", "method")[order]
+above_best = costs.sub(costs["optimal"], axis=0)
+majority = np.mean([contest.majority for contest in contests])
 table(
     pd.DataFrame(
         {
-            "cost above the best": costs.sub(costs["optimal"], axis=0).apply(
-                mean_and_spread, digits=0
-            ),
+            "cost above the best": above_best.apply(mean_and_spread, digits=0),
             "fidelity on test rows": scores.apply(mean_and_spread),
         }
     ),
@@ -198,24 +211,29 @@ finding(
 
 
 # %%
-def trees_within(p, optimal, rows, levels, budget):
-    cost, answer = leaf(p, rows)
+def trees_within(problem, optimal, rows, levels, budget):
+    cost, answer = leaf(problem, rows)
     if cost <= budget:
         yield cost, answer
-    for question, yes, no in splits(p, rows) if levels else []:
-        for a, first in trees_within(
-            p, optimal, yes, levels - 1, budget - optimal(no, levels - 1)[0]
-        ):
-            for b, second in trees_within(p, optimal, no, levels - 1, budget - a):
-                if first is not second:
-                    yield a + b, Test(question, first, second)
+    if levels == 0:
+        return
+    for question, yes, no in splits(problem, rows):
+        least_no_cost, _ = optimal(no, levels - 1)
+        yes_options = trees_within(problem, optimal, yes, levels - 1, budget - least_no_cost)
+        for yes_cost, yes_tree in yes_options:
+            no_options = trees_within(problem, optimal, no, levels - 1, budget - yes_cost)
+            for no_cost, no_tree in no_options:
+                if yes_tree is not no_tree:
+                    yield yes_cost + no_cost, Test(question, yes_tree, no_tree)
 
 
 def rashomon_set(contest):
-    p = pose(contest)
-    optimal = solvers(p)["optimal"]
-    budget = optimal(p.rows, depth)[0] + margin * len(contest.X_train)
-    return sorted(trees_within(p, optimal, p.rows, depth, budget), key=lambda own: own[0])
+    problem = pose(contest)
+    optimal = solvers(problem)["optimal"]
+    least_cost, _ = optimal(problem.rows, depth)
+    budget = least_cost + margin * len(contest.X_train)
+    options = trees_within(problem, optimal, problem.rows, depth, budget)
+    return sorted(options, key=lambda option: option[0])
 
 
 contest = contests[0]
@@ -255,28 +273,24 @@ finding(
 
 # %%
 def columns(tree):
-    return (
-        {tree.question[0]} | columns(tree.yes) | columns(tree.no)
-        if isinstance(tree, Test)
-        else set()
-    )
+    if not isinstance(tree, Test):
+        return set()
+    return {tree.question[0]} | columns(tree.yes) | columns(tree.no)
 
 
 def share_of(names, trees):
     return pd.Series(Counter(names)).reindex(magic.X.columns, fill_value=0) / len(trees)
 
 
-used = share_of((name for tree in good for name in columns(tree)), good).sort_values(
-    ascending=False
-)
+used = share_of((name for tree in good for name in columns(tree)), good)
+used = used.sort_values(ascending=False)
 at_root = share_of((tree.question[0] for tree in good), good)[used.index]
 unanimous = (answers == answers[0]).all(axis=0)
 
 # %% tags=["hide-input"]
 fig, axes = plt.subplots(1, 2, figsize=(6.6, 3.2), sharey=True)
-for ax, (title, shares) in zip(
-    axes, {"Asked anywhere": used, "Asked first": at_root}.items(), strict=True
-):
+panels = {"Asked anywhere": used, "Asked first": at_root}
+for ax, (title, shares) in zip(axes, panels.items(), strict=True):
     plots.bars(ax, shares, "share of the good trees")
     ax.set(title=title, xlim=(0, 1.2), xticks=[0, 0.5, 1])
 figure(
@@ -284,7 +298,8 @@ figure(
     "The columns of the Rashomon set.",
     alt="A few columns are in every tree, and others in some. One usually comes first.",
 )
-always, sometimes = used.index[used == 1], used.index[(used > 0) & (used < 1)]
+always = used.index[used == 1]
+sometimes = used.index[(used > 0) & (used < 1)]
 finding(
     len(always) and len(sometimes) and at_root.max() < 1,
     f"""Every good tree asks about {in_words(f"`{name}`" for name in always)}. Another
@@ -306,11 +321,17 @@ finding(
 # change.
 
 # %%
-rng, X = np.random.default_rng(seed), contest.X_test
-said = contest.teacher.predict(X)
-changed = pd.Series(
-    {n: np.mean(contest.teacher.predict(X.assign(**{n: rng.permutation(X[n])})) != said) for n in X}
-)
+rng = np.random.default_rng(seed)
+X = contest.X_test
+unshuffled = contest.teacher.predict(X)
+
+
+def share_changed(name):
+    shuffled = X.assign(**{name: rng.permutation(X[name])})
+    return np.mean(contest.teacher.predict(shuffled) != unshuffled)
+
+
+changed = pd.Series({name: share_changed(name) for name in X})
 
 # %% tags=["hide-input"]
 overlooked = changed[used.index[used < 0.5]].idxmax()

@@ -83,8 +83,10 @@ X, y = applications(n_rows)
 # which is McNemar's test {cite}`dietterich1998`.
 
 # %%
-was_right, is_right = old.predict(X) == y, new.predict(X) == y
-b, c = int(np.sum(is_right & ~was_right)), int(np.sum(was_right & ~is_right))
+was_right = old.predict(X) == y
+is_right = new.predict(X) == y
+b = int(np.sum(is_right & ~was_right))
+c = int(np.sum(was_right & ~is_right))
 chance = binomtest(b, b + c).pvalue
 
 # %% tags=["hide-input"]
@@ -120,18 +122,20 @@ figure(mistakes.tree, "Where the new model is wrong.")
 # %% tags=["hide-input"]
 later, outcomes = applications(n_rows)
 harmed = in_the_batch(later) & (outcomes == "approve") & (new.predict(later) == "refuse")
-found = {
+flags = {
     "compare": difference.predict(later) == "disagree",
     "errors": mistakes.predict(later) == "wrong",
 }
 finding(
-    all(own[harmed].mean() > 0.7 and own.mean() < 0.5 for own in found.values())
-    and all(name in str(own.tree) for own in (difference, mistakes) for name in ("job", "age")),
+    all(flagged[harmed].mean() > 0.7 and flagged.mean() < 0.5 for flagged in flags.values())
+    and all(
+        name in str(tree) for tree in (difference.tree, mistakes.tree) for name in ("job", "age")
+    ),
     f"""Both trees lead to job and age. On fresh applications, the planted fault wrongly refuses
     {harmed.mean():.1%} of people. The tree of differences flags
-    {found["compare"][harmed].mean():.0%} of those, and the tree of errors
-    {found["errors"][harmed].mean():.0%}, while flagging {found["compare"].mean():.0%} and
-    {found["errors"].mean():.0%} of all rows.  A model can be better on average, and much worse for
+    {flags["compare"][harmed].mean():.0%} of those, and the tree of errors
+    {flags["errors"][harmed].mean():.0%}, while flagging {flags["compare"].mean():.0%} and
+    {flags["errors"].mean():.0%} of all rows.  A model can be better on average, and much worse for
     one group.""",
 )
 

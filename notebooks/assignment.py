@@ -30,7 +30,8 @@ kinds = rng.choice(types.value_counts().index[:5], 3, replace=False)
 chosen = np.concatenate(
     [rng.choice(np.flatnonzero(types == k), rng.integers(2, 7), replace=False) for k in kinds]
 )
-animals, labels = zoo.iloc[chosen], types.iloc[chosen]
+animals = zoo.iloc[chosen]
+labels = types.iloc[chosen]
 varied = [name for name in zoo if animals[name].nunique() == 2]
 animals = animals[rng.choice(varied, min(3, len(varied)), replace=False)]
 animals.assign(type=labels)

@@ -24,9 +24,12 @@ print(f"For {student}")
 warnings.simplefilter("ignore", UserWarning)
 rng = np.random.default_rng(seed)
 old, new = lending.models_to_audit(seed)
-X, later = lending.applicants(6000, rng), lending.applicants(6000, rng)
-y, y_later = lending.decisions(X, rng), lending.decisions(later, rng)
-X, later = X.drop(columns="group"), later.drop(columns="group")
+X = lending.applicants(6000, rng)
+later = lending.applicants(6000, rng)
+y = lending.decisions(X, rng)
+y_later = lending.decisions(later, rng)
+X = X.drop(columns="group")
+later = later.drop(columns="group")
 X.assign(deserved=y).head()
 
 # %% [markdown] tags=["exercise"]
@@ -34,7 +37,8 @@ X.assign(deserved=y).head()
 # on whom the two differ. (2 marks)
 
 # %% tags=["solution"]
-before, after = old.predict(X), new.predict(X)
+before = old.predict(X)
+after = new.predict(X)
 overview = [np.mean(before == y), np.mean(after == y), np.mean(before != after)]
 
 # %% [markdown] tags=["exercise"]
@@ -46,8 +50,10 @@ overview = [np.mean(before == y), np.mean(after == y), np.mean(before != after)]
 # %% tags=["solution"]
 def mcnemar(was_right, is_right):
     changes = np.subtract(is_right, was_right, dtype=int)
-    cured, harmed = int(np.sum(changes > 0)), int(np.sum(changes < 0))
-    return cured, harmed, stats.binomtest(cured, cured + harmed).pvalue if cured + harmed else 1
+    cured = int(np.sum(changes > 0))
+    harmed = int(np.sum(changes < 0))
+    p_value = stats.binomtest(cured, cured + harmed).pvalue if cured + harmed else 1
+    return cured, harmed, p_value
 
 
 # %% [markdown] tags=["exercise"]
@@ -59,9 +65,9 @@ def mcnemar(was_right, is_right):
 print(xai.errors(new, X, y, 6).tree.to_rules())
 wronged = (after == "refuse") & (y == "approve")
 rates = {
-    (name, own): rate
+    (name, category): rate
     for name in ("job", "district")
-    for own, rate in wronged.groupby(X[name]).mean().items()
+    for category, rate in wronged.groupby(X[name]).mean().items()
 }
 group = list(max(rates, key=rates.get))
 

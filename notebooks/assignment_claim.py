@@ -28,15 +28,20 @@ from xai_lib.studies import lending
 
 print(f"For {student}")
 rng = np.random.default_rng(seed)
-n_leaves, wrong_share = int(rng.integers(6, 13)), rng.uniform(0.1, 0.25)
-claimed, tolerance, n_trials = round(rng.uniform(0.02, 0.14), 3), 0.04, 10
+n_leaves = int(rng.integers(6, 13))
+wrong_share = rng.uniform(0.1, 0.25)
+claimed = round(rng.uniform(0.02, 0.14), 3)
+tolerance = 0.04
+n_trials = 10
 
 
 @cache
 def draw(i):
-    own = np.random.default_rng([seed, i])
-    people = lending.applicants(2800, own)
-    approved = (lending.decisions(people, own) == "approve") ^ (own.random(2800) < wrong_share)
+    trial_rng = np.random.default_rng([seed, i])
+    people = lending.applicants(2800, trial_rng)
+    deserved = lending.decisions(people, trial_rng) == "approve"
+    mislabelled = trial_rng.random(2800) < wrong_share
+    approved = deserved ^ mislabelled
     people = people[["income", "debt", "age"]]
     network = lending.network_for(people[:600], approved[:600], i)
     return network, people[600:800], approved[600:800], people[800:]
@@ -58,9 +63,11 @@ print(f"Before any run, we fix a tolerance of ± {tolerance}, and {n_trials} tri
 # %% tags=["solution"]
 def fidelities(i):
     network, rows, labels, later = draw(i)
-    said = network.predict(rows)
-    answers = [new_tree().fit(rows, own).predict(later) for own in (said, labels)]
-    return [np.mean(own == network.predict(later)) for own in [*answers, said.mean() > 0.5]]
+    answers = network.predict(rows)
+    copied = new_tree().fit(rows, answers).predict(later)
+    direct = new_tree().fit(rows, labels).predict(later)
+    commonest = answers.mean() > 0.5
+    return [np.mean(guess == network.predict(later)) for guess in (copied, direct, commonest)]
 
 
 first_trial = fidelities(0)

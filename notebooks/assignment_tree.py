@@ -56,8 +56,8 @@ def n_leaves(tree):
 
 # %% tags=["solution"]
 def gini_gain(answers, labels):
-    def impurity(own):
-        return 2 * np.mean(own) * (1 - np.mean(own)) * len(own) / len(labels) if own else 0
+    def impurity(group):
+        return 2 * np.mean(group) * (1 - np.mean(group)) * len(group) / len(labels) if group else 0
 
     groups = ([y for x, y in zip(answers, labels, strict=True) if x == side] for side in (0, 1))
     return impurity(labels) - sum(map(impurity, groups))
@@ -77,8 +77,8 @@ def grow(rows, labels, least):
         return node
     node["column"] = column = gains.index(max(gains))
     for side, name in enumerate(["no", "yes"]):
-        own = [i for i, row in enumerate(rows) if row[column] == side]
-        node[name] = grow([rows[i] for i in own], [labels[i] for i in own], least)
+        members = [i for i, row in enumerate(rows) if row[column] == side]
+        node[name] = grow([rows[i] for i in members], [labels[i] for i in members], least)
     return node
 
 
@@ -120,8 +120,8 @@ def accuracy(tree, rows, labels):
 
 pruned = [prune(full, price) for price in reversed(prices)]
 chosen = max(pruned, key=lambda tree: accuracy(tree, rows_to_choose, labels_to_choose))
-three = (full, chosen, {"counts": full["counts"]})
-accuracies = [accuracy(tree, rows_to_test, labels_to_test) for tree in three]
+compared = (full, chosen, {"counts": full["counts"]})
+accuracies = [accuracy(tree, rows_to_test, labels_to_test) for tree in compared]
 
 # %% [markdown] tags=["exercise"]
 # **6.** In five sentences: which rule has your tree found, why does no tree reach 100%, and why
