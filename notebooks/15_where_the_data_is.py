@@ -40,7 +40,7 @@ from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, points, show_source, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import bench, recorded
-from xai_lib.studies.trials import TEACHERS, Contest
+from xai_lib.studies.trials import TEACHERS, Trial
 from xai_lib.surrogate.asking import copies
 from xai_lib.surrogate.measuring.measures import distribution_distances
 
@@ -54,10 +54,10 @@ from xai_lib.surrogate.measuring.measures import distribution_distances
 # %%
 magic = load_bench_set("magic")
 rng = np.random.default_rng(seed)
-contests = {kind: Contest.set_up(magic, kind, seed) for kind in ("MLP", "boosting")}
-network = contests["MLP"].teacher
-real = contests["MLP"].X_train
-bounds = contests["MLP"].bounds
+trials = {kind: Trial.set_up(magic, kind, seed) for kind in ("MLP", "boosting")}
+network = trials["MLP"].teacher
+real = trials["MLP"].X_train
+bounds = trials["MLP"].bounds
 
 low = real.quantile(0.01)
 high = real.quantile(0.99)
@@ -145,7 +145,7 @@ def copula_rows(rows, n_rows, rng):
 # %% tags=["hide-input"]
 few_rows = real[:90]  # too few rows for a second cluster
 check_rng = np.random.default_rng(seed)
-small_card = xai.DataCard.from_data(few_rows, seed)
+small_card = xai.DataCard.from_data(few_rows, seed, min_count=1)  # these rows are public
 ours = copula_rows(few_rows, 20_000, check_rng)
 library = small_card.schema.restore(copulas.from_clusters(small_card, 20_000, check_rng))
 apart = (ours.corr("spearman") - library.corr("spearman")).abs().max(axis=None)
@@ -224,7 +224,7 @@ guesses = {
     "uniform": uniform[:4000],
     "near zero": samples["Pulled towards zero"],
     "least confident (network)": located(network),
-    "thresholds (ensemble)": located(contests["boosting"].teacher),
+    "thresholds (ensemble)": located(trials["boosting"].teacher),
 }
 gaps = pd.Series({name: distribution_distances(real, X).mean() for name, X in guesses.items()})
 
@@ -265,8 +265,8 @@ finding(
 # %%
 knowledge = {"bounds": bounds, "card": card, "rows": real}
 results = {
-    (kind, rung): xai.explain(contest.teacher, evidence, max_leaves, seed, max_queries=max_queries)
-    for kind, contest in contests.items()
+    (kind, rung): xai.explain(trial.teacher, evidence, max_leaves, seed, max_queries=max_queries)
+    for kind, trial in trials.items()
     for rung, evidence in knowledge.items()
 }
 results["MLP", "bounds"].fidelity
@@ -279,8 +279,8 @@ ladder = pd.DataFrame(
             rung,
             result.fidelity.rows,
             result.fidelity.value,
-            contests[kind].fidelity(result),
-            contests[kind].majority,
+            trials[kind].fidelity(result),
+            trials[kind].majority,
         )
         for (kind, rung), result in results.items()
     ],

@@ -40,7 +40,7 @@ from xai_lib.phrases import number_in_words
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, play, points, say, table
 from xai_lib.show import colours, plots
-from xai_lib.studies.trials import cart, eclaire_contest
+from xai_lib.studies.trials import cart, eclaire_trial
 from xai_lib.surrogate.asking import copies
 from xai_lib.trees import search
 from xai_lib.trees.pruning import best_pruning
@@ -266,15 +266,15 @@ def small_explain(X, y, budget):
 
 
 # %%
-def explained(contest, n_leaves, seed, tests="single"):
-    teacher = contest.teacher
-    rows = contest.X_train
+def explained(trial, n_leaves, seed, tests="single"):
+    teacher = trial.teacher
+    rows = trial.X_train
     return xai.explain(teacher, rows, n_leaves, seed, max_queries=max_queries, tests=tests)
 
 
-def ablation(contest, budget):
-    X, y = with_copies(contest.teacher, contest.X_train, max_queries // 2, rng)
-    n_real = len(contest.X_train)
+def ablation(trial, budget):
+    X, y = with_copies(trial.teacher, trial.X_train, max_queries // 2, rng)
+    n_real = len(trial.X_train)
     pruned = prune(grow(X, y, 4 * budget), X, y, budget)
     assert loss(polish(pruned, X, y), X, y) <= loss(pruned, X, y)
     trees = {
@@ -283,17 +283,17 @@ def ablation(contest, budget):
         "+ exact pruning": pruned,
         "+ lookahead and polish": small_explain(X, y, budget),
     }
-    unseen = contest.X_test.to_numpy()
-    answers = contest.teacher.predict_proba(contest.X_test).argmax(axis=1)
+    unseen = trial.X_test.to_numpy()
+    answers = trial.teacher.predict_proba(trial.X_test).argmax(axis=1)
     return {name: np.mean(predict(tree, unseen) == answers) for name, tree in trees.items()}
 
 
-contests = [eclaire_contest(seed + i, epochs) for i in range(n_teachers)]
-results = [{n: explained(contest, n, contest.seed) for n in budgets} for contest in contests]
+trials = [eclaire_trial(seed + i, epochs) for i in range(n_teachers)]
+results = [{n: explained(trial, n, trial.seed) for n in budgets} for trial in trials]
 most = max(budgets)
-steps = pd.DataFrame(ablation(contest, most) for contest in contests)
+steps = pd.DataFrame(ablation(trial, most) for trial in trials)
 steps["explain"] = [
-    contest.fidelity(by_budget[most]) for contest, by_budget in zip(contests, results, strict=True)
+    trial.fidelity(by_budget[most]) for trial, by_budget in zip(trials, results, strict=True)
 ]
 
 # %% tags=["hide-input"]
@@ -428,8 +428,7 @@ means = applicants.groupby(lend(applicants)).mean()
 direction = np.linalg.solve(applicants.cov(), means.loc["lend"] - means.loc["refuse"])
 sizes = sorted({max(most // 2, 2), most})
 paired = pd.DataFrame(
-    {n: contest.fidelity(explained(contest, n, contest.seed, "pairs")) for n in sizes}
-    for contest in contests
+    {n: trial.fidelity(explained(trial, n, trial.seed, "pairs")) for n in sizes} for trial in trials
 )
 
 # %% tags=["hide-input"]
@@ -454,8 +453,8 @@ finding(
 
 # %% tags=["hide-input"]
 ours = pd.DataFrame(
-    {n: contest.fidelity(result) for n, result in by_budget.items()}
-    for contest, by_budget in zip(contests, results, strict=True)
+    {n: trial.fidelity(result) for n, result in by_budget.items()}
+    for trial, by_budget in zip(trials, results, strict=True)
 )
 play(
     [
@@ -478,8 +477,8 @@ play(
 eclaire = {"fidelity": 0.874, "rules": 396}  # Table 1 of their paper
 larger = sorted({*budgets, 2 * most, 4 * most})
 greedily = pd.DataFrame(
-    {n: contest.fidelity(cart(contest.X_train, contest.said, n)) for n in larger}
-    for contest in contests
+    {n: trial.fidelity(cart(trial.X_train, trial.train_answers, n)) for n in larger}
+    for trial in trials
 )
 
 # %% tags=["hide-input"]
@@ -487,7 +486,7 @@ fig, ax = plt.subplots()
 plots.band(ax, ours, "explain", colours.BLUE)
 plots.band(ax, greedily, "CART", colours.ORANGE, marker="s")
 ax.axhline(eclaire["fidelity"], color=colours.GREEN, ls=":", label="ECLAIRE, as published")
-majority = np.mean([contest.majority for contest in contests])
+majority = np.mean([trial.majority for trial in trials])
 ax.axhline(majority, color=colours.GREY, ls="--", label="majority class")
 ax.set(xscale="log", xlabel="leaves", ylabel="fidelity on real test rows")
 ax.set_xticks(larger, map(str, larger))
@@ -520,7 +519,7 @@ finding(
 # A search has luck in it. Let us explain one teacher four times, with different seeds.
 
 # %%
-first = contests[0]
+first = trials[0]
 trees = [results[0][most].tree, *(explained(first, most, seed + i).tree for i in (1, 2, 3))]
 answers = [tree.predict(first.X_test) for tree in trees]
 alike = np.mean([np.mean(a == b) for a, b in combinations(answers, 2)])

@@ -32,20 +32,20 @@ from xai_lib.surrogate.measuring.intervals import half_width
 # %% [markdown]
 # ## The rules
 #
-# A *contest* is one table, one **teacher** and one seed. The teacher, a network, a random forest or
+# A *trial* is one table, one **teacher** and one seed. The teacher, a network, a random forest or
 # a boosted ensemble, learns from 70% of the rows. The network is trained until its loss stops
 # falling. A method may see those rows without their labels, or a card of them, or only their
 # bounds. The other 30% measure **fidelity**.
 #
-# Our spambase and satimage are the copies in the KEEL collection. The contests take hours, so these
+# Our spambase and satimage are the copies in the KEEL collection. The trials take hours, so these
 # are **recorded runs**; [the sweep](../docs/sweep.md) repeats them.
 
 # %%
 everything = recorded.bench_results()
 cells = everything[everything["teacher"].isin(TEACHERS)]
-contest = ["teacher", "dataset", "seed"]
-scores = cells.pivot_table("fidelity", contest, "method")
-scores["majority"] = cells.groupby(contest)["majority"].first()
+trial = ["teacher", "dataset", "seed"]
+scores = cells.pivot_table("fidelity", trial, "method")
+scores["majority"] = cells.groupby(trial)["majority"].first()
 
 # %% tags=["hide-input"]
 titles = bench.TITLES | {"majority": "majority class"}
@@ -57,7 +57,7 @@ table(
     sets[["prepared_rows", "features", "classes", "note"]]
     .rename(index=BENCH_SETS, columns={"prepared_rows": "rows"})
     .rename_axis("table"),
-    f"The tables. Over the seeds they make {len(scores)} contests: {counts}.",
+    f"The tables. Over the seeds they make {len(scores)} trials: {counts}.",
 )
 hive = bench.SMALL_HIVE
 say(f"""A tree may have {bench.MAX_LEAVES} leaves. Each rival below tries its settings in turn for
@@ -112,7 +112,7 @@ for ax, (rung, methods) in zip(axes, plotted.items(), strict=True):
     ax.label_outer()
 figure(
     fig,
-    "Recorded: the mean over the contests with networks. The other rivals are in a table below.",
+    "Recorded: the mean over the trials with networks. The other rivals are in a table below.",
     alt="Pair tests lead among the small trees, which otherwise lie close together. From a card "
     "explain is a little lower, and from bounds alone every method is far lower.",
 )
@@ -120,13 +120,13 @@ shown = [name for methods in rungs.values() for name in methods]
 
 # %% [markdown]
 # The tables differ far more than the best methods do. So the fair comparison is *paired*: take the
-# difference within a contest, and then see how it varies. If methods $A$ and $B$ have the
-# fidelities $a_c$ and $b_c$ in contest $c$, the lead of $A$ over $C$ contests is
+# difference within a trial, and then see how it varies. If methods $A$ and $B$ have the
+# fidelities $a_c$ and $b_c$ in trial $c$, the lead of $A$ over $C$ trials is
 #
 # $$\mathrm{lead} = \frac1C \sum_c \, (a_c - b_c)$$ (paired-lead)
 #
 # By hand: scores of 71, 82 and 96 against 70, 80 and 93 each spread over twenty points, but their
-# differences are 1, 2 and 3. Whatever makes a contest hard cancels out. Contests on one table are
+# differences are 1, 2 and 3. Whatever makes a trial hard cancels out. Trials on one table are
 # alike, so we average each table's seeds, and put {eq}`student-interval` on the tables' leads.
 
 
@@ -185,7 +185,7 @@ finding(
     f"""From bounds alone it gets {on_networks["explain_bounds"]:.1%}, ahead of the other methods
     that see no rows, though it reads the teacher's probabilities and they only its answers. But the
     majority class gets {on_networks["majority"]:.1%}, and in {(from_bounds <= 0).sum()} of
-    {len(from_bounds)} contests the tree did no better. Without rows, you cannot tell which case you
+    {len(from_bounds)} trials the tree did no better. Without rows, you cannot tell which case you
     are in.""",
 )
 by_set = scores.loc["MLP"].groupby("dataset").mean().loc[list(BENCH_SETS)]
@@ -235,8 +235,8 @@ finding(
 
 # %% tags=["hide-input"]
 by_size = recorded.bench_curves("size")
-same_contests = cells.merge(by_size[contest].drop_duplicates())
-rule_sets = same_contests[same_contests["method"].isin(bench.NEED_LAYERS)].assign(size=0)
+same_trials = cells.merge(by_size[trial].drop_duplicates())
+rule_sets = same_trials[same_trials["method"].isin(bench.NEED_LAYERS)].assign(size=0)
 with_rule_sets = pd.concat([by_size, rule_sets])
 curves = with_rule_sets.groupby(["method", "size"])[["conditions", "fidelity"]].mean()
 
@@ -257,7 +257,7 @@ def draw(curves, along):
 
 figure(
     draw(curves, "conditions"),
-    f"Recorded: means over {len(by_size[contest].drop_duplicates())} contests with networks.",
+    f"Recorded: means over {len(by_size[trial].drop_duplicates())} trials with networks.",
     alt="The trees' curves rise steeply at the left. The rule sets lie far to the right.",
 )
 short_pairs = curves.loc["explain_pairs", 8]
@@ -282,7 +282,7 @@ finding(
 by_queries = recorded.bench_curves("rows")
 figure(
     draw(by_queries.groupby(["method", "rows"])[["queries", "fidelity"]].mean(), "queries"),
-    f"Recorded: means over {len(by_queries[contest].drop_duplicates())} contests with networks. "
+    f"Recorded: means over {len(by_queries[trial].drop_duplicates())} trials with networks. "
     "ANN-DT's queries include those of its tuning.",
     alt="Each curve is nearly level. That of explain is the highest.",
 )
@@ -300,20 +300,20 @@ cost = network_cells.agg(
     late=("out_of_time", lambda flags: (flags == 1).sum()),
 ).loc[shown[:-1]]
 table(
-    cost.rename(index=titles, columns={"late": "contests that used all the time"}),
+    cost.rename(index=titles, columns={"late": "trials that used all the time"}),
     "The mean cost on networks, tuning included. Seconds are on one core, without the teacher's.",
     digits=1,
 )
 past_budget = cells[cells["past_budget"] == 1]
 past = past_budget.groupby("method").size().reindex(bench.NEED_LAYERS).fillna(0)
 say(f"""At their finer settings, DeepRED passed its budget of {bench.rivals.MAX_RULES:,} rules in
-    {past["deepred"]:.0f} contests, and ECLAIRE in {past["eclaire"]:.0f}. Each then kept the best of
+    {past["deepred"]:.0f} trials, and ECLAIRE in {past["eclaire"]:.0f}. Each then kept the best of
     its coarser rule sets.""")
 
 # %% [markdown]
 # ## The 1992 network
 #
-# Only the growing network has neurons to make a tree from, so it has contests of its own.
+# Only the growing network has neurons to make a tree from, so it has trials of its own.
 
 # %% tags=["hide-input"]
 growing = everything[everything["teacher"] == "growing"]
@@ -383,8 +383,8 @@ quiz(
     },
 )
 quiz(
-    "Why take the difference within each contest?",
-    right=("A hard contest lowers both methods", "That part of the spread cancels."),
+    "Why take the difference within each trial?",
+    right=("A hard trial lowers both methods", "That part of the spread cancels."),
     wrong={
         "It makes the mean lead larger": "The mean is the same. Only its uncertainty shrinks.",
         "It removes the need for seeds": "Each method still has luck of its own.",

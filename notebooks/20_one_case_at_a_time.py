@@ -34,7 +34,7 @@ from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, table
 from xai_lib.show import colours, plots
 from xai_lib.studies import lending
-from xai_lib.studies.trials import Contest
+from xai_lib.studies.trials import Trial
 
 # %% [markdown]
 # Our black box is the network on MAGIC again. Both methods explain a number, so we take its
@@ -42,10 +42,10 @@ from xai_lib.studies.trials import Contest
 
 # %%
 rng = np.random.default_rng(seed)
-contest = Contest.set_up(load_bench_set("magic"), "MLP", seed)
-network = contest.teacher
-train = contest.X_train
-cases = contest.X_test[:n_cases]
+trial = Trial.set_up(load_bench_set("magic"), "MLP", seed)
+network = trial.teacher
+train = trial.X_train
+cases = trial.X_test[:n_cases]
 names = train.columns
 spread = train.std().to_numpy()
 

@@ -43,8 +43,8 @@ from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, points, say, table
 from xai_lib.show import plots
 from xai_lib.studies import recorded
-from xai_lib.studies.trials import Contest, cart
-from xai_lib.surrogate.asking.queries import class_weights
+from xai_lib.studies.trials import Trial, cart
+from xai_lib.surrogate.asking.balancing import class_weights
 
 warnings.simplefilter("ignore", ConvergenceWarning)
 rng = np.random.default_rng(seed)
@@ -53,13 +53,13 @@ tables = {
     "MAGIC": replace(magic, X=magic.X[:6000], y=magic.y[:6000]),
     "digits": load_bench_set("digits"),
 }
-contests = {
-    (kind, name): [Contest.set_up(dataset, teacher, seed + i, epochs) for i in range(n_teachers)]
+trials = {
+    (kind, name): [Trial.set_up(dataset, teacher, seed + i, epochs) for i in range(n_teachers)]
     for kind, teacher in {"network": "MLP", "forest": "forest"}.items()
     for name, dataset in tables.items()
 }
-network = contests["network", "MAGIC"][0]
-forest = contests["forest", "MAGIC"][0]
+network = trials["network", "MAGIC"][0]
+forest = trials["forest", "MAGIC"][0]
 real = network.X_train
 bounds = network.bounds
 
@@ -242,11 +242,11 @@ def cone_of(model, card):
     return cone
 
 
-def probe(contest, scaler):
-    X = contest.X_train[:1500]
-    layers = MLPClassifier((64, 32), max_iter=epochs, random_state=contest.seed)
-    model = make_pipeline(scaler, layers).fit(X, contest.said[:1500])
-    cone = cone_of(model, contest.bounds)
+def probe(trial, scaler):
+    X = trial.X_train[:1500]
+    layers = MLPClassifier((64, 32), max_iter=epochs, random_state=trial.seed)
+    model = make_pipeline(scaler, layers).fit(X, trial.train_answers[:1500])
+    cone = cone_of(model, trial.bounds)
     columns = X.iloc[:, cone.columns]
     errors = (columns.mean() - cone.centre).abs() / columns.std()
     return {"error": errors.median(), "inside": cone.inside, "believed": cone.holds}
@@ -254,10 +254,10 @@ def probe(contest, scaler):
 
 scalers = {"standardised": StandardScaler, "min-max": MinMaxScaler, "none": FunctionTransformer}
 probes = pd.DataFrame(
-    {"table": name, "scaling": scaling} | probe(contest, scaler())
+    {"table": name, "scaling": scaling} | probe(trial, scaler())
     for name in tables
     for scaling, scaler in scalers.items()
-    for contest in contests["network", name]
+    for trial in trials["network", name]
 )
 
 # %% tags=["hide-input"]
@@ -291,32 +291,32 @@ finding(
 
 
 # %%
-def sources(contest):
-    ask = asking(contest.teacher, contest.bounds)
-    restore = contest.bounds.schema.restore
-    near_zero = priors.near_zero(contest.bounds, 3000, rng)
-    pool = priors.locate(ask, contest.bounds, max_queries, rng)
-    yield "bounds: uniform", contest.bounds.uniform_rows(3000, rng)
+def sources(trial):
+    ask = asking(trial.teacher, trial.bounds)
+    restore = trial.bounds.schema.restore
+    near_zero = priors.near_zero(trial.bounds, 3000, rng)
+    pool = priors.locate(ask, trial.bounds, max_queries, rng)
+    yield "bounds: uniform", trial.bounds.uniform_rows(3000, rng)
     yield "bounds: near zero", restore(near_zero)
     yield "bounds: probing", restore(priors.shuffled_rows(pool, 3000, rng))
-    if isinstance(contest.teacher[-1], MLPClassifier):
-        cone = cone_of(contest.teacher, contest.bounds)
-        yield "bounds: the cone", restore(cone.redraw(near_zero, contest.bounds, rng))
-    card = xai.DataCard.from_model(contest.teacher, contest.bounds, contest.seed)
+    if isinstance(trial.teacher[-1], MLPClassifier):
+        cone = cone_of(trial.teacher, trial.bounds)
+        yield "bounds: the cone", restore(cone.redraw(near_zero, trial.bounds, rng))
+    card = xai.DataCard.from_model(trial.teacher, trial.bounds, trial.seed)
     yield "the file and bounds", rows_of(card, 3000)
-    yield "the real rows", contest.X_train[:3000]
+    yield "the real rows", trial.X_train[:3000]
 
 
-def fidelities(contest):
-    scores = {"majority class": contest.majority}
-    for source, rows in sources(contest):
-        answers = contest.teacher.predict(rows)
+def fidelities(trial):
+    scores = {"majority class": trial.majority}
+    for source, rows in sources(trial):
+        answers = trial.teacher.predict(rows)
         weights = None if source == "the real rows" else class_weights(answers, None) ** 0.5
-        scores[source] = contest.fidelity(cart(rows, answers, max_leaves, weights))
+        scores[source] = trial.fidelity(cart(rows, answers, max_leaves, weights))
     return scores
 
 
-worth = {key: pd.DataFrame(map(fidelities, group)) for key, group in contests.items()}
+worth = {key: pd.DataFrame(map(fidelities, group)) for key, group in trials.items()}
 
 # %% tags=["hide-input"]
 for kind in ("network", "forest"):
@@ -376,10 +376,10 @@ ways = {
     "explain_model_bounds": "the file and bounds",
 }
 cells = recorded.lead_results()
-contest_keys = ["teacher", "dataset", "seed"]
-scores = cells.pivot_table("fidelity", contest_keys, "method")
+trial_keys = ["teacher", "dataset", "seed"]
+scores = cells.pivot_table("fidelity", trial_keys, "method")
 scores = scores[list(ways)].dropna().rename(columns=ways)
-over_majority = 100 * scores.sub(cells.groupby(contest_keys)["majority"].first(), axis=0).dropna()
+over_majority = 100 * scores.sub(cells.groupby(trial_keys)["majority"].first(), axis=0).dropna()
 for kind, name in {"MLP": "networks", "forest": "forests"}.items():
     by_set = over_majority.loc[kind].groupby("dataset").mean()
     table(

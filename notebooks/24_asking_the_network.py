@@ -35,7 +35,7 @@ from xai_lib.phrases import number_in_words
 from xai_lib.publish.exercises import case, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, points, table
 from xai_lib.show import colours, plots
-from xai_lib.studies.trials import Contest, cart, one_hot
+from xai_lib.studies.trials import Trial, cart, one_hot
 from xai_lib.studies.tuning import size_of
 from xai_lib.surrogate.measuring.intervals import half_width
 
@@ -255,11 +255,11 @@ methods = {
 
 def trial(i):
     X_train, X_test, y_train, _ = train_test_split(X, diagnosis, test_size=0.3, random_state=i)
-    contest = Contest(network_for(X_train, y_train, i), X_train, X_test, i)
+    trial = Trial(network_for(X_train, y_train, i), X_train, X_test, i)
     for name, method in methods.items():
-        teacher = xai.Teacher(contest.teacher)
+        teacher = xai.Teacher(trial.teacher)
         tree = method(teacher, X_train, i)
-        scores = {"fidelity": contest.fidelity(tree), "majority": contest.majority}
+        scores = {"fidelity": trial.fidelity(tree), "majority": trial.majority}
         yield {"split": i, "method": name, "queries": teacher.queries} | scores | size_of(tree)
 
 

@@ -39,20 +39,20 @@ from xai_lib.publish.page import figure, finding, ledger, mean_and_spread, say, 
 from xai_lib.show import colours, diagrams, plots
 from xai_lib.studies import recorded
 from xai_lib.studies.claims import read_claims
-from xai_lib.studies.trials import Contest, cart
+from xai_lib.studies.trials import Trial, cart
 from xai_lib.studies.tuning import size_of
 from xai_lib.trees.rules import leaf_rules
 
 rng = np.random.default_rng(seed)
 
 
-def contest_on(X, y, layers, seed):
+def trial_on(X, y, layers, seed):
     X_train, X_test, y_train, _ = train_test_split(X, y, test_size=0.3, random_state=seed)
     network = MLPClassifier(
         layers, learning_rate_init=0.01, tol=1e-3, max_iter=1000, random_state=seed
     )
     teacher = make_pipeline(StandardScaler(), network).fit(X_train, y_train)
-    return Contest(teacher, X_train, X_test, seed)
+    return Trial(teacher, X_train, X_test, seed)
 
 
 # %% [markdown]
@@ -102,14 +102,14 @@ people = pd.DataFrame(
     rng.integers(100, size=(3000, 4)), columns=["income", "savings", "debt", "age"]
 )
 approved = people.eval("(income > 60 or savings > 70) and (debt <= 40 or age > 30)")
-toy = contest_on(people, approved, (8,), seed)
+toy = trial_on(people, approved, (8,), seed)
 (hidden,) = hidden_layers(toy.teacher, toy.X_train)
-ruleset = list(cred(toy.X_train.to_numpy(), hidden, toy.said))
+ruleset = list(cred(toy.X_train.to_numpy(), hidden, toy.train_answers))
 approves = np.any([meets(toy.X_test.to_numpy(), clause) for clause in ruleset], axis=0)
 agreed = approves == toy.teacher.predict(toy.X_test)
 
 # %% tags=["hide-input"]
-small = cart(toy.X_train, toy.said, 7)
+small = cart(toy.X_train, toy.train_answers, 7)
 finding(
     toy.majority < agreed.mean() < toy.fidelity(small),
     f"""CRED gives {len(ruleset)} rules for approval, with a fidelity of {agreed.mean():.2f} on test
@@ -174,25 +174,25 @@ print(xai.eclaire(toy.teacher, toy.X_train, min_leaf_share=0.15))
 # %%
 X, y = xai.load_dataset("magic")
 X = X.sample(4000, random_state=seed)
-contests = {
-    (depth, i): contest_on(X, y[X.index], (16,) * depth, seed + i)
+trials = {
+    (depth, i): trial_on(X, y[X.index], (16,) * depth, seed + i)
     for depth in depths
     for i in range(n_teachers)
 }
 
 
-def extracted(method, contest, share=leaf_share):
+def extracted(method, trial, share=leaf_share):
     try:
-        rules = method(contest.teacher, contest.X_train, min_leaf_share=share, max_rules=max_rules)
+        rules = method(trial.teacher, trial.X_train, min_leaf_share=share, max_rules=max_rules)
     except ValueError:
         return {"leaves": np.inf}
-    return size_of(rules) | {"fidelity": contest.fidelity(rules)}
+    return size_of(rules) | {"fidelity": trial.fidelity(rules)}
 
 
 methods = {"DeepRED": xai.deepred, "ECLAIRE": xai.eclaire}
 runs = pd.DataFrame(
-    {"hidden layers": depth, "method": name} | extracted(method, contest)
-    for (depth, _), contest in contests.items()
+    {"hidden layers": depth, "method": name} | extracted(method, trial)
+    for (depth, _), trial in trials.items()
     for name, method in methods.items()
 )
 
@@ -209,7 +209,7 @@ usual = counts.median().unstack()
 stopped = runs.query("leaves == inf")["method"]
 finding(
     usual["DeepRED"].iloc[-1] > 10 * usual["ECLAIRE"].iloc[-1] and "ECLAIRE" not in set(stopped),
-    f"""DeepRED exceeded its budget on {len(stopped)} of the {len(contests)} networks. ECLAIRE's
+    f"""DeepRED exceeded its budget on {len(stopped)} of the {len(trials)} networks. ECLAIRE's
     rules grow about in step with the layers, from {usual["ECLAIRE"].iloc[0]:.0f} to
     {usual["ECLAIRE"].iloc[-1]:.0f}.""",
 )
@@ -222,22 +222,22 @@ finding(
 # *conditions*: a tree's tests, each once, and all the terms of all the rules.
 
 # %%
-chosen = [contests[depths[len(depths) // 3], i] for i in range(n_teachers)]
+chosen = [trials[depths[len(depths) // 3], i] for i in range(n_teachers)]
 
 
-def as_tree(contest, n_leaves):
-    tree = cart(contest.X_train, contest.said, n_leaves)
-    return size_of(tree) | {"fidelity": contest.fidelity(tree)}
+def as_tree(trial, n_leaves):
+    tree = cart(trial.X_train, trial.train_answers, n_leaves)
+    return size_of(tree) | {"fidelity": trial.fidelity(tree)}
 
 
 curves = {
-    "CART": {n: [as_tree(contest, n) for contest in chosen] for n in (2, 4, 8, 16, 32, 64, 128)},
+    "CART": {n: [as_tree(trial, n) for trial in chosen] for n in (2, 4, 8, 16, 32, 64, 128)},
     "DeepRED": {
-        share: [extracted(xai.deepred, contest, share) for contest in chosen]
+        share: [extracted(xai.deepred, trial, share) for trial in chosen]
         for share in (0.2, 0.1, 0.05)
     },
     "ECLAIRE": {
-        share: [extracted(xai.eclaire, contest, share) for contest in chosen]
+        share: [extracted(xai.eclaire, trial, share) for trial in chosen]
         for share in (0.2, 0.1, 0.03, 0.01, 0.004)
     },
 }
@@ -253,7 +253,7 @@ for (name, curve), colour, marker in zip(curves.items(), colours.PALETTE, "os^",
         each["conditions"], each["fidelity"], s=9, color=colour, marker=marker, alpha=0.4, lw=0
     )
 ax.axhline(
-    np.mean([contest.majority for contest in chosen]),
+    np.mean([trial.majority for trial in chosen]),
     color=colours.GREY,
     ls="--",
     label="majority class",
@@ -377,21 +377,21 @@ tumours = tumours.filter(like="worst")
 
 
 def rxren_trial(seed):
-    contest = contest_on(tumours, benign, (8,), seed)
+    trial = trial_on(tumours, benign, (8,), seed)
     # The network's answers stand for the truth, as they do for the tree.
-    truth = contest.said.set_axis(contest.X_train.index)
+    truth = trial.train_answers.set_axis(trial.X_train.index)
     rules = {
-        k: tidied(terms, contest.X_train, truth == k)
-        for k, terms in rxren(contest.teacher, contest.X_train, truth).items()
+        k: tidied(terms, trial.X_train, truth == k)
+        for k, terms in rxren(trial.teacher, trial.X_train, truth).items()
     }
-    k = max(rules, key=lambda k: np.mean(covers(rules[k], contest.X_train) == (truth == k)))
-    answers = np.where(covers(rules[k], contest.X_test), k, 1 - k)
-    stump = cart(contest.X_train, contest.said, max(2, len(rules[k]) + 1))
+    k = max(rules, key=lambda k: np.mean(covers(rules[k], trial.X_train) == (truth == k)))
+    answers = np.where(covers(rules[k], trial.X_test), k, 1 - k)
+    stump = cart(trial.X_train, trial.train_answers, max(2, len(rules[k]) + 1))
     scores = {
-        "RxREN": np.mean(answers == contest.teacher.predict(contest.X_test)),
-        "CART": contest.fidelity(stump),
+        "RxREN": np.mean(answers == trial.teacher.predict(trial.X_test)),
+        "CART": trial.fidelity(stump),
     }
-    return k, rules[k], scores | {"majority class": contest.majority}
+    return k, rules[k], scores | {"majority class": trial.majority}
 
 
 trials = [rxren_trial(seed + i) for i in range(5)]

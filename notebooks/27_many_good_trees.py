@@ -34,7 +34,7 @@ from xai_lib.files.bench_sets import load_bench_set
 from xai_lib.publish.exercises import case, check_function, quiz
 from xai_lib.publish.page import figure, finding, in_words, mean_and_spread, points, table
 from xai_lib.show import colours, plots
-from xai_lib.studies.trials import Contest
+from xai_lib.studies.trials import Trial
 
 # %% [markdown]
 # ## A problem small enough to solve
@@ -54,9 +54,9 @@ def as_bits(flags):
     return int.from_bytes(np.packbits(flags))
 
 
-def pose(contest):
-    X = contest.X_train
-    gamma = contest.said == "g"
+def pose(trial):
+    X = trial.X_train
+    gamma = trial.train_answers == "g"
     greedy = DecisionTreeClassifier(max_leaf_nodes=n_questions + 1, random_state=0)
     nodes = greedy.fit(X, gamma).tree_
     cuts = {
@@ -78,7 +78,7 @@ def predict(tree, X):
 
 magic = load_bench_set("magic")
 magic = replace(magic, X=magic.X[:6000], y=magic.y[:6000])
-contests = [Contest.set_up(magic, "MLP", seed + i) for i in range(n_teachers)]
+trials = [Trial.set_up(magic, "MLP", seed + i) for i in range(n_teachers)]
 
 # %% [markdown]
 # ## Greedy, lookahead and optimal
@@ -155,18 +155,18 @@ def solvers(problem):
     return {"greedy": greedy, "lookahead": lookahead, "optimal": optimal}
 
 
-def fidelity(tree, contest):
-    is_gamma = contest.teacher.predict(contest.X_test) == "g"
-    return np.mean(predict(tree, contest.X_test) == is_gamma)
+def fidelity(tree, trial):
+    is_gamma = trial.teacher.predict(trial.X_test) == "g"
+    return np.mean(predict(tree, trial.X_test) == is_gamma)
 
 
 runs = []
-for contest in contests:
-    problem = pose(contest)
+for trial in trials:
+    problem = pose(trial)
     for name, solve in reversed(solvers(problem).items()):
         solve.cache_clear()
         cost, tree = solve(problem.rows, depth)
-        runs.append((contest.seed, name, cost, fidelity(tree, contest), solve.cache_info().misses))
+        runs.append((trial.seed, name, cost, fidelity(tree, trial), solve.cache_info().misses))
 runs = pd.DataFrame(runs, columns=["seed", "method", "cost", "fidelity", "subproblems"])
 
 # %% tags=["hide-input"]
@@ -174,7 +174,7 @@ order = ["greedy", "lookahead", "optimal"]
 costs = runs.pivot_table("cost", "seed", "method")[order]
 scores = runs.pivot_table("fidelity", "seed", "method")[order]
 above_best = costs.sub(costs["optimal"], axis=0)
-majority = np.mean([contest.majority for contest in contests])
+majority = np.mean([trial.majority for trial in trials])
 table(
     pd.DataFrame(
         {
@@ -227,23 +227,23 @@ def trees_within(problem, optimal, rows, levels, budget):
                     yield yes_cost + no_cost, Test(question, yes_tree, no_tree)
 
 
-def rashomon_set(contest):
-    problem = pose(contest)
+def rashomon_set(trial):
+    problem = pose(trial)
     optimal = solvers(problem)["optimal"]
     least_cost, _ = optimal(problem.rows, depth)
-    budget = least_cost + margin * len(contest.X_train)
+    budget = least_cost + margin * len(trial.X_train)
     options = trees_within(problem, optimal, problem.rows, depth, budget)
     return sorted(options, key=lambda option: option[0])
 
 
-contest = contests[0]
-prices, good = zip(*rashomon_set(contest), strict=True)
-answers = np.array([predict(tree, contest.X_test) for tree in good])
-faithful = (answers == (contest.teacher.predict(contest.X_test) == "g")).mean(axis=1)
+trial = trials[0]
+prices, good = zip(*rashomon_set(trial), strict=True)
+answers = np.array([predict(tree, trial.X_test) for tree in good])
+faithful = (answers == (trial.teacher.predict(trial.X_test) == "g")).mean(axis=1)
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots()
-excess = 100 * (np.array(prices) - prices[0]) / len(contest.X_train)
+excess = 100 * (np.array(prices) - prices[0]) / len(trial.X_train)
 ax.scatter(excess, faithful, s=10, alpha=0.3, lw=0, rasterized=True, label="a good tree")
 ax.scatter(0, faithful[0], s=90, marker="*", color=colours.ORANGE, label="the optimal tree")
 ax.set(xlabel="cost above the best, in % of the training rows", ylabel="fidelity on test rows")
@@ -306,7 +306,7 @@ finding(
     {len(sometimes)} columns come and go, and the root is not unique: `{at_root.idxmax()}` stands
     there in {at_root.max():.0%} of the trees.""",
 )
-right = answers[0] == (contest.teacher.predict(contest.X_test) == "g")
+right = answers[0] == (trial.teacher.predict(trial.X_test) == "g")
 finding(
     right[unanimous].mean() > right[~unanimous].mean() + 0.1,
     f"""All the trees give one answer on {unanimous.mean():.0%} of the test rows, and there it is
@@ -322,13 +322,13 @@ finding(
 
 # %%
 rng = np.random.default_rng(seed)
-X = contest.X_test
-unshuffled = contest.teacher.predict(X)
+X = trial.X_test
+unshuffled = trial.teacher.predict(X)
 
 
 def share_changed(name):
     shuffled = X.assign(**{name: rng.permutation(X[name])})
-    return np.mean(contest.teacher.predict(shuffled) != unshuffled)
+    return np.mean(trial.teacher.predict(shuffled) != unshuffled)
 
 
 changed = pd.Series({name: share_changed(name) for name in X})

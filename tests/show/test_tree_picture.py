@@ -9,9 +9,9 @@ import pytest
 
 import xai_lib as xai
 from tests.conftest import faults_on_paper, illegible
-from xai_book.classroom.slides import Slide
+from xai_book.build.slides import Slide
+from xai_book.markup import render
 from xai_lib.show.inline import assets
-from xai_lib.show.markup import render
 from xai_lib.show.tree_html import tree_html
 
 JOBS = [f"{a}-{b}" for a in ("Machine-op", "Handlers", "Exec", "Farming") for b in "abcd"]
