@@ -253,7 +253,7 @@ methods = {
 }
 
 
-def trial(i):
+def runs_on_split(i):
     X_train, X_test, y_train, _ = train_test_split(X, diagnosis, test_size=0.3, random_state=i)
     trial = Trial(network_for(X_train, y_train, i), X_train, X_test, i)
     for name, method in methods.items():
@@ -263,7 +263,7 @@ def trial(i):
         yield {"split": i, "method": name, "queries": teacher.queries} | scores | size_of(tree)
 
 
-runs = pd.DataFrame([run for i in range(n_splits) for run in trial(seed + i)])
+runs = pd.DataFrame([run for i in range(n_splits) for run in runs_on_split(seed + i)])
 
 # %% tags=["hide-input"]
 scores = runs.pivot_table("fidelity", "split", "method", sort=False)

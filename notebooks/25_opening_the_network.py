@@ -394,16 +394,16 @@ def rxren_trial(seed):
     return k, rules[k], scores | {"majority class": trial.majority}
 
 
-trials = [rxren_trial(seed + i) for i in range(5)]
+rxren_runs = [rxren_trial(seed + i) for i in range(5)]
 
 # %% tags=["hide-input"]
-k, terms, _ = trials[0]
+k, terms, _ = rxren_runs[0]
 kinds = ["malignant", "benign"]
 words = " AND ".join(f"{low:g} ≤ {name} ≤ {high:g}" for name, (low, high) in terms.items())
 say(f"""On Wisconsin's tumours, with two classes, the better rule and an "otherwise" are enough:
 
     > IF {words} THEN {kinds[k]}, OTHERWISE {kinds[1 - k]}""")
-scores = pd.DataFrame(fidelities for *_, fidelities in trials)
+scores = pd.DataFrame(fidelities for *_, fidelities in rxren_runs)
 finding(
     scores["majority class"].mean() < scores["RxREN"].mean() <= scores["CART"].mean() + 0.02,
     f"""Over five splits its fidelity on test rows is {mean_and_spread(scores["RxREN"], 2)}. A tree
