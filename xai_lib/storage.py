@@ -23,7 +23,7 @@ def draft_of(path: Path) -> Iterator[Path]:
 
 def require_writable(path: Path) -> None:
     """To be called before the work whose result goes there."""
-    folder = next(own for own in path.absolute().parents if own.exists())
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir():
         raise ValueError(f"{path} cannot be written: it is a folder.")
     try:
@@ -53,7 +53,8 @@ def _laid_out(value: Any, margin: str) -> str:
         parts = [f"{_one_line(key)}: {_laid_out(item, inner)}" for key, item in value.items()]
         return "{" + inner + f",{inner}".join(parts) + margin + "}"
     if isinstance(value, list | tuple) and value and isinstance(value[0], dict | list):
-        return "[" + inner + f",{inner}".join(_laid_out(v, inner) for v in value) + margin + "]"
+        parts = [_laid_out(item, inner) for item in value]
+        return "[" + inner + f",{inner}".join(parts) + margin + "]"
     return _one_line(value)
 
 

@@ -20,7 +20,8 @@ LABELS = {
 
 
 def openml_files(name, address, rng):
-    entry, labels = PAPER_SETS[name], LABELS[name]
+    entry = PAPER_SETS[name]
+    labels = LABELS[name]
     columns = [f"f{j}" for j in range(entry.n_features)]
     lines = ["@relation r", *(f"@attribute {column} numeric" for column in columns)]
     lines += [f"@attribute {entry.target} {{{','.join(labels)}}}", "@data"]

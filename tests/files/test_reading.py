@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from xai_lib import read_table
+from xai_lib.notices.notice import Caution, Refusal
 
 TABLE = pd.DataFrame(
     {
@@ -67,17 +68,17 @@ def test_parquet_and_excel(tmp_path):
         (b"a,a\n1,2\n", "'a'"),
         (b"a,b,c\n1,2,3\n4,5,6\n7,8", "'7,8' has 2 cells"),
         (b"1.5,2\n3.5,4\n", "name the columns"),
-        (b"p,x,s\ne,x,y\np,b,s\n", "such as 'p', recur.*--no-header"),
-        (b"a,b\n1,x\n2,y\n#DIV/0!,x\n", "'#DIV/0!'.*--text"),
+        (b"p,x,s\ne,x,y\np,b,s\n", "such as 'p', recur.*header=False"),
+        (b"a,b\n1,x\n2,y\n#DIV/0!,x\n", "'#DIV/0!'.*text="),
         (b"a,b\n" + b"0,x\n1,y\n" * 50 + b"see note,x\n", "'see note'"),
-        (b"zip,b\n00501,x\n501,y\n", "'00501' and '501'.*--text"),
-        (b"a;b\n1,234;x\n2,345;y\n", "--decimal"),
-        (b"a,b\n01/02/2024,x\n03/04/2024,y\n", "--dates"),
+        (b"zip,b\n00501,x\n501,y\n", "'00501' and '501'.*text="),
+        (b"a;b\n1,234;x\n2,345;y\n", "decimal="),
+        (b"a,b\n01/02/2024,x\n03/04/2024,y\n", "day_first="),
         (b"a,b\n5%,x\n7%,y\n", "percentages"),
         (b"a,b\n2.5-,x\n7,y\n", "'2.5-'"),
         (b"a,b\n" + b"".join(b"%d.5 kg,x\n" % i for i in range(30)), "a unit"),
         (b"a,b\nx,1\ny,2\nTotal,3\n", "total"),
-        ("a,b\ncafé,1\nthé,2\n".encode("cp1252"), "--encoding"),
+        ("a,b\ncafé,1\nthé,2\n".encode("cp1252"), "encoding="),
         (b"a,b\n" + b"".join(b"%d,x\n" % i for i in range(20)) + b"12 kg,x\n", "'12 kg'"),
     ],
 )
@@ -85,6 +86,50 @@ def test_a_doubtful_file_gets_a_message(content, cause, tmp_path):
     (tmp_path / "t.csv").write_bytes(content)
     with pytest.raises(ValueError, match=cause):
         read_table(tmp_path / "t.csv")
+
+
+def assert_worded_for_each_reader(problem, argument, flag):
+    in_python = str(problem)
+    in_command = problem.notice.in_words("command")
+    assert argument in in_python and "--" not in in_python
+    assert flag in in_command and argument not in in_command
+
+
+@pytest.mark.parametrize(
+    ("content", "argument", "flag"),
+    [
+        (b"a;b\n1,234;x\n2,345;y\n", 'decimal=","', "--decimal ,"),
+        (b"a,b\n01/02/2024,x\n03/04/2024,y\n", "day_first=True", "--dates day-first"),
+        ("a,b\ncafé,1\nthé,2\n".encode("cp1252"), 'encoding="cp1252"', "--encoding cp1252"),
+        (b"p,x,s\ne,x,y\np,b,s\n", "header=False", "--no-header"),
+        (b"1.5,2\n3.5,4\n", "header=False", "--no-header"),
+        (b"a,a\n1,2\n", "drop=['a.1']", "--drop 'a.1'"),
+        (b"{a},b\n1,x\n2,y\n#DIV/0!,x\n", "text=['{a}']", "--text"),
+        (b"zip,b\n00501,x\n501,y\n", "text=['zip']", "--text"),
+        (b"a,b\n5%,x\n7%,y\n", "text=['a']", "--text"),
+        (b"a,b\n2.5-,x\n7,y\n", "text=['a']", "--text"),
+    ],
+)
+def test_python_is_told_the_argument_and_a_command_the_flag(content, argument, flag, tmp_path):
+    (tmp_path / "t.csv").write_bytes(content)
+    with pytest.raises(Refusal, match="t.csv cannot be read") as refusal:
+        read_table(tmp_path / "t.csv")
+    assert_worded_for_each_reader(refusal.value, argument, flag)
+
+
+def test_a_choice_of_sheets_is_worded_for_each_reader(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as writer:
+        TABLE.to_excel(writer, sheet_name="north")
+        TABLE.to_excel(writer, sheet_name="south")
+    with pytest.raises(Refusal, match="north, south") as refusal:
+        read_table(tmp_path / "t.xlsx")
+    assert_worded_for_each_reader(refusal.value, "sheet=", "--sheet")
+
+
+def test_a_warning_is_worded_for_each_reader(tmp_path):
+    with pytest.warns(Caution) as caught:
+        read("job,b\nnurse,1\nnurse,2\nNurse,3\n", tmp_path)
+    assert_worded_for_each_reader(caught[0].message, "text=['job']", "--text")
 
 
 @pytest.mark.parametrize("odd", ["Café", "cafe\u0301", "ｃａｆé", "café."])
@@ -118,7 +163,7 @@ def read(content, tmp_path, name="t.csv", **options):
 @pytest.mark.parametrize("target", [None, "setosa", "5.1"])
 def test_a_file_with_no_header_keeps_its_first_row(target, tmp_path):
     iris = "5.1,3.5,setosa\n4.9,3.0,setosa\n7.0,3.2,versicolor\n"
-    with pytest.raises(ValueError, match="--no-header"):
+    with pytest.raises(ValueError, match="header=False"):
         read(iris, tmp_path, target=target)
     table = read(f"Irises\n\n{iris}{iris}", tmp_path, target="x2", header=False)
     assert list(table) == ["x0", "x1", "x2"] and table["x0"].tolist() == [5.1, 4.9, 7.0] * 2
@@ -138,7 +183,7 @@ def test_repeated_names(tmp_path):
     assert list(table) == ["score", "priors", "score.1", "y"] and table["priors"][0] == 2
     assert list(read(compas, tmp_path, drop=["priors", "Score"])) == ["y"]
     for options in ({"drop": ["score"]}, {"drop": ["priors"], "target": "score"}):
-        with pytest.raises(ValueError, match="--drop"):
+        with pytest.raises(ValueError, match="drop="):
             read(compas, tmp_path, **options)
 
 
@@ -175,5 +220,5 @@ def test_text_from_parquet_keeps_its_gaps(tmp_path):
 def test_durations_and_zones(tmp_path):
     table = pd.DataFrame({"wait": pd.to_timedelta(["36h", "-1h", None]), "b": 1})
     table["at"] = pd.to_datetime(["2024-01-31 10:00+05:30", None, "2024-06-01 00:00+05:30"])
-    found = read(table.to_csv(index=False), tmp_path)
-    assert found.map(str).equals(table.map(str))
+    read_back = read(table.to_csv(index=False), tmp_path)
+    assert read_back.map(str).equals(table.map(str))

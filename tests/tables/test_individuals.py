@@ -47,7 +47,8 @@ def test_a_name_that_determines_nothing_is_still_a_key(rng):
 
 @pytest.mark.parametrize("n_rows", [150, 600, 5000])
 def test_ordinary_columns_are_no_keys(n_rows, rng):
-    years, hospital = rng.integers(1, 17, n_rows), rng.integers(5, size=n_rows)
+    years = rng.integers(1, 17, n_rows)
+    hospital = rng.integers(5, size=n_rows)
     age = rng.integers(18, 90, n_rows)
     day = pd.Series(pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 200, n_rows), "D"))
     table = pd.DataFrame(

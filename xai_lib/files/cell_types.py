@@ -12,6 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xai_lib.files.doubts import doubt
+from xai_lib.notices.notice import Caution, Notice
+
 # Among numbers and dates these mean "missing". Among words, NA may be Namibia.
 BLANKS = {"", "?", "-", "–", "—", "."}
 BLANKS |= {"na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n"}
@@ -41,62 +44,44 @@ SERIAL_DAYS = (36_526, 51_136)  # what a spreadsheet keeps for the years 2000 to
 
 def decimal_marks(cells: Sequence[str]) -> list[str]:
     """The decimal marks with which every cell is a number."""
-    known = _bare(_known(cells))
-    return [mark for mark, number in NUMBERS.items() if all(map(number.fullmatch, known))]
+    filled = _bare(_filled(cells))
+    return [mark for mark, number in NUMBERS.items() if all(map(number.fullmatch, filled))]
 
 
 def as_numbers(name: str, cells: Sequence[str], marks: Sequence[str]) -> np.ndarray:
-    known = _bare(_known(cells))
-    if len(marks) > 1 and (unclear := [cell for cell in known if "." in cell or "," in cell]):
-        raise ValueError(
-            f"in column {name!r}, {unclear[0]!r} could have decimals or thousands. "
-            "Name the decimal mark: --decimal . or --decimal ,"
-        )
-    plain = "\n".join(known).translate(_UNGROUPED[marks[0]])
-    whole = len(known) == len(cells) and not re.search(r"[^-\d\n]|\d{19}", plain)
-    numbers = np.array(list(map(int if whole else float, plain.split())))
+    """`marks` are the decimal marks that the column could have."""
+    filled = _bare(_filled(cells))
+    if len(marks) > 1:
+        for cell in filled:
+            if "." in cell or "," in cell:
+                raise doubt("unclear decimal mark", name, cell=cell)
+    has_gaps = len(filled) < len(cells)
+    text = "\n".join(filled).translate(_UNGROUPED[marks[0]])
+    are_whole = not has_gaps and not re.search(r"[^-\d\n]|\d{19}", text)
+    numbers = np.array(list(map(int if are_whole else float, text.split())))
     if np.isinf(numbers).any():
         raise ValueError(f"column {name!r} holds infinity.")
-    codes: dict[str, str] = {}
-    for cell in filter(str.isdecimal, known):
-        if (twin := codes.setdefault(cell.lstrip("0"), cell)) != cell:
-            raise ValueError(_stray(name, f"both {twin!r} and {cell!r}, which are one number"))
-    if (
-        whole
-        and len(cells) > 5
-        and SERIAL_DAYS[0] <= numbers.min() <= numbers.max() <= SERIAL_DAYS[1]
-    ):
-        warnings.warn(
-            f"Column {name!r} is read as numbers, but they could be a spreadsheet's days. "
-            "If they are, format the column as dates and save it again.",
-            stacklevel=2,
-        )
-    return numbers if len(known) == len(cells) else _with_gaps(cells, numbers).to_numpy(float)
+    _refuse_twin_codes(name, filled)
+    if are_whole and _could_be_days(numbers):
+        warnings.warn(Caution(Notice("spreadsheet days", (name,))), stacklevel=2)
+    return _with_gaps(cells, numbers).to_numpy(float) if has_gaps else numbers
 
 
 def as_anything_else(
     name: str, cells: Sequence[str], counts: np.ndarray, day_first: bool | None
 ) -> pd.Series:
     """`counts` says how many rows hold each of the cells."""
-    known = _known(cells)
-    if all(cell.lower() in ("true", "false") for cell in known):
-        return _with_gaps(cells, [cell.lower() == "true" for cell in known])
-    if all(map(DATE.fullmatch, known)):
-        return _with_gaps(cells, _as_dates(name, pd.Series(known), day_first))
-    if all(map(DURATION.fullmatch, known)):
-        return _with_gaps(cells, pd.to_timedelta(known))
-    _refuse_nearly_numbers(name, known, counts[[cell.lower() not in BLANKS for cell in cells]])
-    usual: dict[str, str] = {}
-    for position in np.argsort(-counts, kind="stable"):
-        usual.setdefault(_folded(cells[position]), cells[position])
-    merged = [cell and usual[_folded(cell)] for cell in cells]
-    if merged != list(cells):
-        warnings.warn(  # with no example, which could be somebody's name
-            f"In column {name!r}, spellings that differ only in case, spacing or a closing full "
-            "stop are read as one category. --text keeps them apart.",
-            stacklevel=2,
-        )
-    return as_typed(merged)
+    filled = _filled(cells)
+    if all(cell.lower() in ("true", "false") for cell in filled):
+        return _with_gaps(cells, [cell.lower() == "true" for cell in filled])
+    if all(map(DATE.fullmatch, filled)):
+        return _with_gaps(cells, _as_dates(name, pd.Series(filled), day_first))
+    if all(map(DURATION.fullmatch, filled)):
+        return _with_gaps(cells, pd.to_timedelta(filled))
+    is_filled = [cell.lower() not in BLANKS for cell in cells]
+    _refuse_units(name, filled)
+    _refuse_stray_cells(name, filled, counts[is_filled])
+    return _as_categories(name, cells, counts)
 
 
 def as_typed(cells: Sequence[str]) -> pd.Series:
@@ -115,20 +100,38 @@ def as_known_categories(cells: Sequence[str], categories: Sequence[Any]) -> pd.S
     return pd.Series(list(map(value_of, cells)), dtype=object).infer_objects()
 
 
-def _known(cells: Sequence[str]) -> list[str]:
+def _as_categories(name: str, cells: Sequence[str], counts: np.ndarray) -> pd.Series:
+    """Of spellings that are alike, the most common stands for all."""
+    usual: dict[str, str] = {}
+    for position in np.argsort(-counts, kind="stable"):
+        usual.setdefault(_folded(cells[position]), cells[position])
+    merged = [cell and usual[_folded(cell)] for cell in cells]
+    if merged != list(cells):
+        warnings.warn(Caution(Notice("merged spellings", (name,))), stacklevel=3)
+    return as_typed(merged)
+
+
+def _could_be_days(numbers: np.ndarray) -> bool:
+    first_day, last_day = SERIAL_DAYS
+    return len(numbers) > 5 and first_day <= numbers.min() <= numbers.max() <= last_day
+
+
+def _filled(cells: Sequence[str]) -> list[str]:
     return [cell for cell in cells if cell.lower() not in BLANKS]
 
 
-def _with_gaps(cells: Sequence[str], known_values: Any) -> pd.Series:
+def _with_gaps(cells: Sequence[str], filled_values: Any) -> pd.Series:
     places = [i for i, cell in enumerate(cells) if cell.lower() not in BLANKS]
-    return pd.Series(known_values).set_axis(places).reindex(range(len(cells)))
+    return pd.Series(filled_values).set_axis(places).reindex(range(len(cells)))
 
 
 def _bare(cells: list[str]) -> list[str]:
     """Numbers without a currency sign, and with one kind of minus and of space."""
-    if not re.search(r"[^-0-9.,]", text := "".join(cells)):
+    text = "".join(cells)
+    if not re.search(r"[^-0-9.,]", text):
         return cells
-    if len(currencies := set(text) & set("$€£¥₹")) == 1:
+    currencies = set(text) & set("$€£¥₹")
+    if len(currencies) == 1:
         cells = [re.sub(rf"\s*[{min(currencies)}]\s*", "", cell) for cell in cells]
     return [re.sub(r"^\(([\d.,]+)\)$", r"-\1", cell.translate(_SIGNS)) for cell in cells]
 
@@ -145,50 +148,79 @@ def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
-def _stray(name: str, what: str) -> str:
-    return f"column {name!r} holds {what}. Mend that, or read it as categories with --text."
+def _refuse_twin_codes(name: str, filled: list[str]) -> None:
+    """007 and 7 would become one number."""
+    by_number: dict[str, str] = {}
+    for cell in filter(str.isdecimal, filled):
+        twin = by_number.setdefault(cell.lstrip("0"), cell)
+        if twin != cell:
+            raise doubt("one number twice", name, twin=twin, cell=cell)
 
 
-def _refuse_nearly_numbers(name: str, known: list[str], counts: np.ndarray) -> None:
+def _refuse_units(name: str, filled: list[str]) -> None:
     """A few values such as "36 months" or "3+" are categories. Many are a measurement."""
-    if any(re.fullmatch(r"[-+]?[\d.,]+ ?%", cell) for cell in known):
-        raise ValueError(_stray(name, "percentages, and 5% could be 5 or 0.05"))
-    parts = [re.fullmatch(r"[-+]?\d+(?:[.,]\d+)* ?(\D*)", cell) for cell in known]
-    tailed = {own[1]: own[0] for own in parts if own and own[1]}
-    if all(parts) and len(tailed) == 1 and (len(known) > 20 or min(tailed).endswith("-")):
-        example = min(tailed.values())
-        raise ValueError(_stray(name, f"numbers with a sign or a unit, such as {example!r}"))
-    numeric = [any(own.fullmatch(cell) for own in NUMBERS.values()) for cell in _bare(known)]
-    dated = [bool(DATE.fullmatch(cell)) for cell in known]
-    for kind, fits, least in (("numbers", numeric, 7), ("dates", dated, 2)):
-        odd = [cell for cell, own in zip(known, fits, strict=True) if not own]
-        many = sum(fits) >= least and np.mean(fits) > 0.8
-        rare = counts[fits].sum() >= 0.98 * counts.sum()
-        if any(fits) and (many or rare or all(map(FORMULA_ERROR.fullmatch, odd))):
-            odd = odd or [cell for cell in known if not NUMBERS["."].fullmatch(cell)]
-            raise ValueError(_stray(name, f"{kind}, but also {odd[0]!r}"))
+    if any(re.fullmatch(r"[-+]?[\d.,]+ ?%", cell) for cell in filled):
+        raise doubt("percentages", name)
+    matches = [re.fullmatch(r"[-+]?\d+(?:[.,]\d+)* ?(\D*)", cell) for cell in filled]
+    example_of_unit = {match[1]: match[0] for match in matches if match and match[1]}
+    if all(matches) and len(example_of_unit) == 1:
+        unit, example = example_of_unit.popitem()
+        if len(filled) > 20 or unit.endswith("-"):
+            raise doubt("numbers with a unit", name, cell=example)
 
 
-def _as_dates(name: str, known: pd.Series, day_first: bool | None) -> pd.Series:
-    parts = known.str.extract(f"^{YEAR_LAST}$")
-    first, second = parts[0].astype(float), parts[1].astype(float)
-    if (first > 12).any() and (second > 12).any():
-        raise ValueError(f"column {name!r} has dates with the day first and with it second.")
-    if (first > 12).any() or (second > 12).any():
-        day_first = bool((first > 12).any())
-    elif day_first is None and len(unclear := known[first.notna() & (first != second)]):
-        raise ValueError(
-            f"in column {name!r}, {unclear.iloc[0]!r} could be either of two days. "
-            "Add --dates day-first or --dates month-first."
-        )
+def _refuse_stray_cells(name: str, filled: list[str], counts: np.ndarray) -> None:
+    """One note among numbers or dates must not turn them all into categories."""
+    are_numbers = [_is_number(cell) for cell in _bare(filled)]
+    are_dates = [bool(DATE.fullmatch(cell)) for cell in filled]
+    for content, fits, least in (("numbers", are_numbers, 7), ("dates", are_dates, 2)):
+        if not any(fits):
+            continue
+        strays = [cell for cell, fit in zip(filled, fits, strict=True) if not fit]
+        most_values_fit = sum(fits) >= least and np.mean(fits) > 0.8
+        most_rows_fit = counts[fits].sum() >= 0.98 * counts.sum()
+        if most_values_fit or most_rows_fit or all(map(FORMULA_ERROR.fullmatch, strays)):
+            # If every cell is a number, they disagree about the decimal mark.
+            strays = strays or [cell for cell in filled if not NUMBERS["."].fullmatch(cell)]
+            raise doubt("stray cell", name, content=content, cell=strays[0])
+
+
+def _is_number(cell: str) -> bool:
+    return any(number.fullmatch(cell) for number in NUMBERS.values())
+
+
+def _as_dates(name: str, cells: pd.Series, day_first: bool | None) -> pd.Series:
+    parts = cells.str.extract(f"^{YEAR_LAST}$")[[0, 1]].astype(float)
+    day_first = _is_day_first(name, cells, parts[0], parts[1], day_first)
     try:
         halves = [  # pandas would apply `dayfirst` to 2024-01-02 as well
-            pd.to_datetime(own, format="mixed", utc=True, dayfirst=bool(year_last and day_first))
-            for year_last, own in known.groupby(first.notna())
+            pd.to_datetime(half, format="mixed", utc=True, dayfirst=bool(year_last and day_first))
+            for year_last, half in cells.groupby(parts[0].notna())
         ]
     except ValueError as error:
         raise ValueError(f"column {name!r} has an impossible date: {error}") from None
-    # Offsets that change with the season do not name their zone, so those times are given in UTC.
-    offsets = set(known.str.extract(ZONE)[0].dropna())
-    zone = pd.Timestamp(f"2000-01-01 00:00 {min(offsets)}").tz if offsets else None
-    return pd.concat(halves).sort_index().dt.tz_convert("UTC" if len(offsets) > 1 else zone)
+    return pd.concat(halves).sort_index().dt.tz_convert(_zone_of(cells))
+
+
+def _is_day_first(
+    name: str, cells: pd.Series, first: pd.Series, second: pd.Series, stated: bool | None
+) -> bool:
+    """The `first` and `second` numbers of the dates decide, if one of them can be no month."""
+    first_is_day = bool((first > 12).any())
+    second_is_day = bool((second > 12).any())
+    if first_is_day and second_is_day:
+        raise ValueError(f"column {name!r} has dates with the day first and with it second.")
+    if first_is_day or second_is_day:
+        return first_is_day
+    unclear = cells[first.notna() & (first != second)]
+    if stated is None and len(unclear):
+        raise doubt("unclear day", name, cell=unclear.iloc[0])
+    return bool(stated)
+
+
+def _zone_of(cells: pd.Series) -> Any:
+    """Offsets that change with the season do not name their zone, so those are given in UTC."""
+    offsets = set(cells.str.extract(ZONE)[0].dropna())
+    if len(offsets) > 1:
+        return "UTC"
+    return pd.Timestamp(f"2000-01-01 00:00 {offsets.pop()}").tz if offsets else None

@@ -1,4 +1,4 @@
-"""A file's cells as text, under their header. What the text means is for `spelling`."""
+"""A file's cells as text, under their header. What the text means is for `cell_types`."""
 
 import csv
 import gzip
@@ -18,6 +18,7 @@ import pyarrow as pa
 from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
+from xai_lib.files.doubts import doubt
 from xai_lib.tables.cautions import refuse_width
 
 SEPARATORS = "\t;|,"
@@ -39,15 +40,13 @@ def key(name: object) -> str:
 
 
 def text_of(path: Path, encoding: str | None) -> str:
-    with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rb") as file:
         data = file.read(MAX_BYTES + 1)
     _refuse_size(len(data))
     decoded = from_bytes(data, cp_isolation=[encoding or "utf_8", "utf_16"], threshold=1).best()
     if decoded is None:
-        raise ValueError(
-            f"it is not {encoding or 'UTF-8'} text. Save it as CSV UTF-8, or name its encoding, "
-            "such as --encoding cp1252."
-        )
+        raise doubt("unknown encoding", encoding=encoding or "UTF-8")
     return str(decoded).lstrip("\ufeff").rstrip("\x1a")
 
 
@@ -60,22 +59,23 @@ def from_csv(text: str, target: str | None) -> Grid:
     rows = [([cell.strip() for cell in row], reader.line_num) for row in reader]
     header, line = rows[_find_header([row for row, _ in rows], target)]
     body = _split("".join(head[line:]) + lines.read(), separator, len(header), line)
-    named = zip(header, body.columns, strict=True)
-    return Grid(
-        [pa.concat_arrays([pa.array([name]), *own.chunks]) for name, own in named], separator
-    )
+    columns = [
+        pa.concat_arrays([pa.array([name]), *column.chunks])
+        for name, column in zip(header, body.columns, strict=True)
+    ]
+    return Grid(columns, separator)
 
 
 def from_arff(text: str) -> Grid:
     import arff
 
-    try:  # the library knows no dates, which `spelling` finds in text
-        found = arff.loads(re.sub(r"(?im)^(@attribute\s.+?\s)date\b.*", r"\1string", text))
+    try:  # the library knows no dates, which `cell_types` finds in text
+        document = arff.loads(re.sub(r"(?im)^(@attribute\s.+?\s)date\b.*", r"\1string", text))
     except arff.ArffException as error:
         raise ValueError(str(error)) from None
-    nominal = [name for name, kind in found["attributes"] if isinstance(kind, list)]
-    header = [name for name, _ in found["attributes"]]
-    return Grid(_as_text([header, *found["data"]]), nominal=nominal)
+    nominal = [name for name, kind in document["attributes"] if isinstance(kind, list)]
+    header = [name for name, _ in document["attributes"]]
+    return Grid(_as_text([header, *document["data"]]), nominal=nominal)
 
 
 def from_workbook(path: Path, sheet: str | None, target: str | None) -> Grid:
@@ -84,15 +84,16 @@ def from_workbook(path: Path, sheet: str | None, target: str | None) -> Grid:
     with zipfile.ZipFile(path) as archive:
         _refuse_size(sum(part.file_size for part in archive.infolist()))
     with closing(load_workbook(path, read_only=True, data_only=True)) as workbook:
-        filled = {own.title: own for own in workbook if any(_filled_rows(own))}
+        filled = {page.title: page for page in workbook if any(_filled_rows(page))}
         if not filled:
             raise ValueError("it is empty.")
         if sheet not in filled and (sheet or len(filled) > 1):
-            raise ValueError(f"choose one of its sheets with --sheet: {', '.join(filled)}.")
-        columns = _as_text(list(_filled_rows(filled[sheet or next(iter(filled))])))
-    head = zip(*(own[:HEADER_WITHIN].to_pylist() for own in columns), strict=True)
+            raise doubt("unclear sheet", sheets=", ".join(filled))
+        chosen = filled[sheet or next(iter(filled))]
+        columns = _as_text(list(_filled_rows(chosen)))
+    head = zip(*(column[:HEADER_WITHIN].to_pylist() for column in columns), strict=True)
     header = _find_header([[cell.strip() for cell in row] for row in head], target)
-    return Grid([own[header:] for own in columns])
+    return Grid([column[header:] for column in columns])
 
 
 def _filled_rows(sheet: Any) -> Iterable[Sequence[Any]]:
@@ -106,7 +107,9 @@ def _as_text(rows: list[Sequence[Any]]) -> list[pa.Array]:
     def text(cell: Any) -> str:
         if isinstance(cell, timedelta):
             return str(pd.Timedelta(cell))
-        return str(cell).removesuffix(".0" * isinstance(cell, float)) * (cell is not None)
+        if isinstance(cell, float):
+            return str(cell).removesuffix(".0")
+        return "" if cell is None else str(cell)
 
     refuse_width(max(map(len, rows)))
     return [pa.array(map(text, column), pa.string()) for column in zip_longest(*rows)]
@@ -128,12 +131,17 @@ def _find_header(rows: list[list[str]], target: str | None) -> int:
     lengths = Counter(len(row) for row in rows if any(row))
     if not lengths:
         raise ValueError("it is empty.")
-    length = max(lengths, key=lambda n: (lengths[n], n))
-    filled = [sum(map(bool, row)) for row in rows]
-    wide = [i for i, n in enumerate(filled) if n > max(filled) / 2]
-    naming = next((i for i in wide if target and key(target) in map(key, rows[i])), None)
-    whole = [i for i in wide if abs(len(rows[i]) - length) <= 1 and not rows[i][0].startswith("# ")]
-    return (whole or wide)[0] if naming is None else naming
+    usual_length = max(lengths, key=lambda length: (lengths[length], length))
+    n_filled = [sum(map(bool, row)) for row in rows]
+    well_filled = [i for i, n in enumerate(n_filled) if n > max(n_filled) / 2]
+    for i in well_filled:
+        if target and key(target) in map(key, rows[i]):
+            return i
+    for i in well_filled:
+        is_comment = rows[i][0].startswith("# ")
+        if abs(len(rows[i]) - usual_length) <= 1 and not is_comment:
+            return i
+    return well_filled[0]
 
 
 def _split(body: str, separator: str, width: int, lines_before: int) -> pa.Table:
@@ -146,7 +154,8 @@ def _split(body: str, separator: str, width: int, lines_before: int) -> pa.Table
             odd.append(f"the line {line.text[:60]!r} has {line.actual_columns} cells")
         return "error" if odd else "skip"
 
-    names, data = [str(j) for j in range(width)], f"{body}\n".encode()
+    names = [str(j) for j in range(width)]
+    data = f"{body}\n".encode()
     try:
         return arrow_csv.read_csv(
             pa.BufferReader(data),

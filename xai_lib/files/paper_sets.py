@@ -56,9 +56,8 @@ def load_paper_set(name: str, file: str | Path | None = None) -> Prepared:
     :returns: An object with the prepared features as `X`, and the labels as `y`.
     """
     require_choice("The data set", name, tuple(PAPER_SETS))
-    entry, path = PAPER_SETS[name], Path(file).expanduser() if file else stored_copy(name)
-    if not file and not path.exists():
-        download(name, path)
+    entry = PAPER_SETS[name]
+    path = file_of(name, file)
     X, y = read_numeric_table(path, entry.target)
     if X.shape[1] != entry.n_features:
         raise ValueError(
@@ -67,9 +66,8 @@ def load_paper_set(name: str, file: str | Path | None = None) -> Prepared:
         )
     raw_rows = len(X)
     X, y = prepare(X, y)
-    digest = hashlib.sha256(X.to_numpy().tobytes() + pd.factorize(y, sort=True)[0].tobytes())
     full = abs(raw_rows - entry.n_rows) <= 1  # copies of Higgs differ by its one incomplete row
-    return Prepared(name, X, y.rename("class"), raw_rows, full, digest.hexdigest())
+    return Prepared(name, X, y.rename("class"), raw_rows, full, digest_of(X.to_numpy(), y))
 
 
 def prepare(X: pd.DataFrame, y: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
@@ -80,9 +78,26 @@ def prepare(X: pd.DataFrame, y: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
         raise ValueError(
             f"Fewer than two classes have complete rows and {LEAST_CLASS_SHARE:.0%} of the table."
         )
-    rng, size = np.random.default_rng(0), kept.value_counts().min()
+    rng = np.random.default_rng(0)
+    size = kept.value_counts().min()
     rows = kept.groupby(kept).sample(size, random_state=rng).index.sort_values()
     return X.loc[rows].reset_index(drop=True), y.loc[rows].reset_index(drop=True)
+
+
+def digest_of(cells: np.ndarray, y: pd.Series) -> str:
+    """A fingerprint of a prepared table, by which results name what they were measured on."""
+    labels = pd.factorize(y, sort=True)[0]
+    return hashlib.sha256(cells.tobytes() + labels.tobytes()).hexdigest()
+
+
+def file_of(name: str, given: str | Path | None) -> Path:
+    """The file that was given, or else the stored copy, which is fetched if need be."""
+    if given:
+        return Path(given).expanduser()
+    path = stored_copy(name)
+    if not path.exists():
+        download(name, path)
+    return path
 
 
 def stored_copy(name: str) -> Path:

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from xai_lib.files import cell_types as spelling
-from xai_lib.files import grid, headers
+from xai_lib.files import cell_types, grid, headers
+from xai_lib.files.doubts import in_file
+from xai_lib.notices.notice import Refusal
 from xai_lib.tables.cautions import refuse_width
 from xai_lib.tables.schema import suggestion
 
@@ -46,26 +47,22 @@ def read_table(
     :param header: False if no line names the columns. They are then called x0, x1 and so on.
     :returns: A pandas table.
     """
-    path, naming = Path(path).expanduser(), target if header else None
+    path = Path(path).expanduser()
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    header = header or suffix == ".arff"
     try:
-        match Path(path.name.lower().removesuffix(".gz")).suffix:
-            case ".parquet" | ".pq":
-                return _from_parquet(path, text, drop)
-            case ".xlsx" | ".xlsm":
-                found = grid.from_workbook(path, sheet, naming)
-            case ".xls" | ".ods" | ".numbers":
-                raise ValueError("save it as .xlsx or as CSV.")
-            case ".arff":
-                found, header = grid.from_arff(grid.text_of(path, encoding)), True
-            case _:
-                found = grid.from_csv(grid.text_of(path, encoding), naming)
-        cells = headers.told_apart(headers.named(found.columns, target, header), target, drop)
+        if suffix in (".parquet", ".pq"):
+            return _from_parquet(path, text, drop)
+        contents = _grid_of(path, suffix, target if header else None, encoding, sheet)
+        cells = headers.told_apart(headers.named(contents.columns, target, header), target, drop)
         for name in {column_named(name, cells) for name in drop}:
             del cells[name]
-        known = {grid.key(name): values for name, values in (categories or {}).items()}
-        kept = {column_named(name, cells) for name in text}
-        kept |= {name for name in found.nominal if grid.key(name) not in known}
-        return _interpret(cells, kept, known, decimal, found.separator, day_first)
+        learnt = {grid.key(name): values for name, values in (categories or {}).items()}
+        as_typed = {column_named(name, cells) for name in text}
+        as_typed |= {name for name in contents.nominal if grid.key(name) not in learnt}
+        return _interpret(cells, as_typed, learnt, decimal, contents.separator, day_first)
+    except Refusal as refusal:
+        raise in_file(refusal, path) from None
     except _FILE_ERRORS as error:
         cause = getattr(error, "strerror", None) or " ".join(str(error).split())
         raise ValueError(f"{path} cannot be read: {cause}") from None
@@ -74,13 +71,14 @@ def read_table(
 def column_named(name: str, columns: Iterable[Any]) -> Any:
     """The column of this name, or else the only one that differs from it in case or spacing."""
     columns = list(columns)
-    alike = [name] if name in columns else [c for c in columns if grid.key(c) == grid.key(name)]
-    if len(alike) != 1:
-        hint = (
-            suggestion(name, map(str, columns)) or f" It has {', '.join(map(str, columns[:12]))}."
-        )
-        raise ValueError(f"The table has no column {name!r}.{hint}")
-    return alike[0]
+    if name in columns:
+        return name
+    alike = [column for column in columns if grid.key(column) == grid.key(name)]
+    if len(alike) == 1:
+        return alike[0]
+    names = list(map(str, columns))
+    hint = suggestion(name, names) or f" It has {', '.join(names[:12])}."
+    raise ValueError(f"The table has no column {name!r}.{hint}")
 
 
 def read_numeric_table(path: Path, target: str) -> tuple[pd.DataFrame, pd.Series]:
@@ -94,6 +92,20 @@ def read_numeric_table(path: Path, target: str) -> tuple[pd.DataFrame, pd.Series
     return features, labels.str.casefold().str.removesuffix(".0")
 
 
+def _grid_of(
+    path: Path, suffix: str, target: str | None, encoding: str | None, sheet: str | None
+) -> grid.Grid:
+    match suffix:
+        case ".xlsx" | ".xlsm":
+            return grid.from_workbook(path, sheet, target)
+        case ".xls" | ".ods" | ".numbers":
+            raise ValueError("save it as .xlsx or as CSV.")
+        case ".arff":
+            return grid.from_arff(grid.text_of(path, encoding))
+        case _:
+            return grid.from_csv(grid.text_of(path, encoding), target)
+
+
 def _from_parquet(path: Path, text: Sequence[str], drop: Sequence[str]) -> pd.DataFrame:
     table = pd.read_parquet(path)
     refuse_width(table.shape[1])
@@ -105,33 +117,46 @@ def _from_parquet(path: Path, text: Sequence[str], drop: Sequence[str]) -> pd.Da
 
 def _interpret(
     cells: Mapping[str, pa.Array],
-    text: set[str],
-    known: Mapping[str, Sequence[Any]],
+    as_typed: set[str],
+    learnt: Mapping[str, Sequence[Any]],
     decimal: str | None,
     separator: str,
     day_first: bool | None,
 ) -> pd.DataFrame:
+    """Each distinct cell of a column is read once. `learnt` has a model's categories."""
     marks = {
-        name: [] if name in text else spelling.decimal_marks(own.unique().to_pylist())
-        for name, own in cells.items()
+        name: [] if name in as_typed else cell_types.decimal_marks(column.unique().to_pylist())
+        for name, column in cells.items()
     }
-    filled: Any = False  # a line of units may have "-" for none
-    for name, own in cells.items():
-        filled = filled | ~headers.is_among(own, ["", "-"] if marks[name] else [""])
+    is_filled: Any = False  # a line of units may have "-" for none
+    for name, column in cells.items():
+        is_filled = is_filled | ~headers.is_among(column, ["", "-"] if marks[name] else [""])
     # 1,234 alone could be either of two numbers, but another column may show the file's habit.
-    habit = {decimal} if decimal else {own[0] for own in marks.values() if len(own) == 1}
+    certain_marks = {possible[0] for possible in marks.values() if len(possible) == 1}
+    habit = {decimal} if decimal else certain_marks
+
     columns = {}
     for name, column in cells.items():
-        column = column.filter(pa.array(filled)).dictionary_encode()
-        distinct, positions = column.dictionary.to_pylist(), column.indices.to_numpy()
-        if name in text:
-            values: Any = spelling.as_typed(distinct)
-        elif grid.key(name) in known:
-            values = spelling.as_known_categories(distinct, known[grid.key(name)])
-        elif own := marks[name]:
-            usual = habit or ({"."} if separator != ";" and "," not in "".join(distinct) else set())
-            values = spelling.as_numbers(name, distinct, [m for m in own if m in usual] or own)
+        encoded = column.filter(pa.array(is_filled)).dictionary_encode()
+        distinct = encoded.dictionary.to_pylist()
+        positions = encoded.indices.to_numpy()
+        if name in as_typed:
+            values: Any = cell_types.as_typed(distinct)
+        elif grid.key(name) in learnt:
+            values = cell_types.as_known_categories(distinct, learnt[grid.key(name)])
+        elif marks[name]:
+            likely = _likely_marks(marks[name], habit, separator, distinct)
+            values = cell_types.as_numbers(name, distinct, likely)
         else:
-            values = spelling.as_anything_else(name, distinct, np.bincount(positions), day_first)
+            values = cell_types.as_anything_else(name, distinct, np.bincount(positions), day_first)
         columns[name] = getattr(values, "array", values)[positions]
     return pd.DataFrame(columns)
+
+
+def _likely_marks(
+    possible: list[str], habit: set[str], separator: str, cells: list[str]
+) -> list[str]:
+    """Where the file shows no habit, a full stop is the mark, unless something hints at a comma."""
+    if not habit and separator != ";" and "," not in "".join(cells):
+        habit = {"."}
+    return [mark for mark in possible if mark in habit] or possible

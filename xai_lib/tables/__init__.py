@@ -1,1 +1,1 @@
-"""Tables: what their columns mean, and where they come from."""
+"""Tables: what their columns mean, whom their rows belong to, and what may be told of them."""

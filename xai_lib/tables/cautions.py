@@ -2,13 +2,14 @@
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from xai_lib.phrases import some_of
+from xai_lib.notices.notice import Caution, Notice
 from xai_lib.tables.schema import refuse_repeats
 
 MAX_COLUMNS = 2_000
@@ -17,38 +18,38 @@ FEW_ROWS = 100
 _ID = re.compile(r"(.*[\W_])?(?i:id|index|key)|.*[a-z](Id|ID)|Unnamed: \d+")
 
 
-def cautions(table: pd.DataFrame) -> list[str]:
-    """Plain warnings about the table. One that is past a limit is refused."""
+def cautions(table: pd.DataFrame) -> list[Notice]:
+    """What is odd about the table. One that is past a limit is refused."""
     refuse_width(table.shape[1])
     refuse_repeats(map(str, table.columns))
-    found: dict[str, list[str]] = {}
-    for name, column in table.items():
-        if remark := _remark(str(name), column):
-            found.setdefault(remark, []).append(repr(name))
-    few = [f"There are only {len(table)} rows, so expect little to be certain."]
-    listed = [f"{remark}: {some_of(names)}." for remark, names in found.items()]
-    return few + listed if len(table) < FEW_ROWS else listed
+    odd_columns: dict[str, list[str]] = defaultdict(list)
+    for label, column in table.items():
+        if kind := _oddity(str(label), column):
+            odd_columns[kind].append(str(label))
+    notices = [Notice(kind, tuple(names)) for kind, names in odd_columns.items()]
+    if len(table) < FEW_ROWS:
+        notices.insert(0, Notice("few rows", figures={"n_rows": len(table)}))
+    return notices
 
 
 def features_and_labels(
     table: pd.DataFrame, target: str, keep: Sequence[str] = ()
 ) -> tuple[pd.DataFrame, pd.Series]:
     """What a tree can be grown on: the rows that have a label, and no column that names them."""
-    X, y = table.drop(columns=target), table[target]
-    notes = cautions(X)
-    tags = [n for n in X if n not in keep and (is_identifier(X[n]) or _is_nearly_unique(X[n]))]
-    if tags:
-        notes.append(
-            f"The tree leaves out {some_of([repr(name) for name in tags])}: few rows share a "
-            "value, so it would learn them by heart, like an identifier. --keep puts a column back."
-        )
+    X = table.drop(columns=target)
+    y = table[target]
+    notices = cautions(X)
+    left_out = [name for name in X if name not in keep and _names_its_rows(X[name])]
+    if left_out:
+        notices.append(Notice("columns learnt by heart", tuple(map(str, left_out))))
     if y.hasnans:
-        notes.append(f"Rows with no {target!r} are left out: {y.isna().sum():,} of {len(y):,}.")
+        figures = {"n_left_out": int(y.isna().sum()), "n_rows": len(y)}
+        notices.append(Notice("unlabelled rows", (target,), figures))
     if y.nunique() == 1:
-        notes.append(f"Every row has the class {y.dropna().iloc[0]}, so the tree is one leaf.")
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
-    return X.drop(columns=tags)[y.notna()], y.dropna().convert_dtypes()
+        notices.append(Notice("one label", figures={"label": str(y.dropna().iloc[0])}))
+    for notice in notices:
+        warnings.warn(Caution(notice), stacklevel=2)
+    return X.drop(columns=left_out)[y.notna()], y.dropna().convert_dtypes()
 
 
 def refuse_width(n_columns: int) -> None:
@@ -70,8 +71,10 @@ def is_text_identifier(column: pd.Series) -> bool:
     return is_text(column) and column.count() >= 20 and column.nunique() > 0.9 * column.count()
 
 
-def _is_nearly_unique(column: pd.Series) -> bool:
-    """Text with fewer than two rows to a value, such as a family's ticket."""
+def _names_its_rows(column: pd.Series) -> bool:
+    """An identifier, or text with fewer than two rows to a value, such as a family's ticket."""
+    if is_identifier(column):
+        return True
     return is_text(column) and column.nunique() > max(20, column.count() / 2)
 
 
@@ -86,12 +89,13 @@ def _is_row_number(name: str, column: pd.Series) -> bool:
     return bool(_ID.fullmatch(name) or np.ptp(column.dropna().to_numpy()) == len(column) - 1)
 
 
-def _remark(name: str, column: pd.Series) -> str:
+def _oddity(name: str, column: pd.Series) -> str | None:
+    """The kind of notice that this column calls for."""
     if not column.count():
-        return "Every value is missing in"
+        return "empty columns"
     if is_identifier(column):
-        return "This looks like an identifier"
+        return "identifier columns"
     if is_text(column):
         refuse_categories(name, column.nunique())
-    constant = not column.hasnans and (column == column.iloc[0]).all()
-    return "Every row has the same value in" if constant else ""
+    is_constant = not column.hasnans and (column == column.iloc[0]).all()
+    return "constant columns" if is_constant else None

@@ -27,7 +27,9 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         classes, labels = encode_labels(y)
         codes = schema.encode(X)
         require_a_label_per_row(codes, labels)
-        self.schema_, self.classes_, self.n_features_in_ = schema, classes, len(schema)
+        self.schema_ = schema
+        self.classes_ = classes
+        self.n_features_in_ = len(schema)
         self.__dict__.pop("feature_names_in_", None)
         if schema.named:
             self.feature_names_in_ = np.array(schema.names, dtype=object)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from xai_lib.tables import object_values as objects
+from xai_lib.tables import object_values
 
 Kind = Literal["number", "category", "boolean", "date", "duration"]
 Value = str | int | float | bool
@@ -26,7 +26,8 @@ _KIND_OF_CONTENT: dict[str, Kind] = {
     "timedelta": "duration",
     "timedelta64": "duration",
 }
-_EPOCH, _SECOND = pd.Timestamp(0, unit="s", tz="UTC"), pd.Timedelta(seconds=1)
+_EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
+_SECOND = pd.Timedelta(seconds=1)
 
 
 @dataclass(frozen=True)
@@ -61,15 +62,17 @@ class Feature:
         kind = _KIND_OF_CONTENT.get(content, "category")
         dtype = "ordered category" if getattr(column.dtype, "ordered", False) else str(column.dtype)
         if kind != "category":
-            own = content if dtype == "object" and content in objects.READERS else ""
-            both = (False, True) if kind == "boolean" else ()
-            return cls(name, kind, both, dtype, column.hasnans, own)
+            holds_objects = dtype == "object" and content in object_values.READERS
+            categories = (False, True) if kind == "boolean" else ()
+            content = content if holds_objects else ""
+            return cls(name, kind, categories, dtype, column.hasnans, content)
         declared = isinstance(column.dtype, pd.CategoricalDtype)
         values = column.cat.categories if declared else in_order(_distinct(name, column)[1])
         return cls(name, kind, (), dtype, column.hasnans).with_categories(values)
 
     def with_categories(self, values: Any) -> "Feature":
-        categories, content = tuple(dict.fromkeys(map(plain, values))), objects.content_of(values)
+        categories = tuple(dict.fromkeys(map(plain, values)))
+        content = object_values.content_of(values)
         return replace(self, kind="category", categories=categories, content=content)
 
     def labelled(self, label: Any) -> "Feature":
@@ -89,6 +92,11 @@ class Feature:
     def is_whole(self) -> bool:
         held_as = self.content or self.dtype.lower()
         return self.kind == "number" and held_as.startswith(("int", "uint"))
+
+    @property
+    def code_range(self) -> tuple[float, float]:
+        """The codes of the first and the last category."""
+        return 0.0, max(len(self.categories) - 1.0, 0.0)
 
     @property
     def zone(self) -> str:
@@ -114,7 +122,7 @@ class Feature:
             unit = "datetime64[us]" if self.kind == "date" else "timedelta64[us]"
             return pd.Series(np.round(codes * 1e6).astype(unit))
         positions = np.nan_to_num(codes, nan=-1).astype(int)
-        categories = objects.from_text(self.categories, self.content)
+        categories = object_values.from_text(self.categories, self.content)
         if self.dtype.endswith("category"):
             ordered = self.dtype.startswith("ordered")
             return pd.Series(pd.Categorical.from_codes(positions, categories, ordered))
@@ -129,7 +137,8 @@ class Feature:
         if self.is_whole:
             column = column.round()
         if self.content and not self.is_discrete:
-            return column.astype(object).map(objects.READERS[self.content], "ignore").astype(object)
+            as_object = object_values.READERS[self.content]
+            return column.astype(object).map(as_object, na_action="ignore").astype(object)
         if self.zone:
             column = column.dt.tz_localize("UTC")
         if self.dtype.endswith("category") or self.dtype in ("", "object"):
@@ -160,7 +169,8 @@ class Feature:
     def _codes(self) -> dict[Value, int]:
         # A file may hold 4 where training saw "4", or "TRUE" where it saw True.
         spelt = {spelling(value): code for code, value in enumerate(self.categories)}
-        return dict([*spelt.items(), *((v, code) for code, v in enumerate(self.categories))])
+        exact = {value: code for code, value in enumerate(self.categories)}
+        return dict([*spelt.items(), *exact.items()])
 
     def _code(self, value: Value) -> float:
         return self._codes.get(value, self._codes.get(spelling(value), np.nan))

@@ -18,7 +18,8 @@ def has_names(X: Any) -> bool:
 
 def as_table(X: Any) -> pd.DataFrame:
     """Any table, as a pandas DataFrame that is not empty."""
-    if (frame := _other_frame(X)) is not None:
+    frame = _other_frame(X)
+    if frame is not None:
         X = frame.to_pandas()
     if isinstance(X, pd.DataFrame):
         if X.empty:
@@ -31,22 +32,28 @@ def as_table(X: Any) -> pd.DataFrame:
 
 def without_rows(X: Any) -> Any:
     """A table of the same library and column types as X, or an array, for `in_form_of`."""
-    if (frame := _other_frame(X)) is not None:
+    frame = _other_frame(X)
+    if frame is not None:
         return frame.head(0).to_native()
     return pd.DataFrame() if has_names(X) else np.empty(0)
 
 
 def in_form_of(example: Any, table: pd.DataFrame) -> Any:
     """A pandas table as a frame of the example's library, or as an array."""
-    if (frame := _other_frame(example)) is None:
+    frame = _other_frame(example)
+    if frame is None:
         return table if has_names(example) else table.to_numpy()
     import pyarrow
 
     arrow = pyarrow.Table.from_pandas(table, preserve_index=False)
-    made = nw.from_arrow(arrow, backend=frame.implementation)
+    converted = nw.from_arrow(arrow, backend=frame.implementation)
     # pandas holds whole numbers with gaps as floats, and dates as moments.
-    lost = {name: t for name, t in frame.schema.items() if made.schema.get(name, t) != t}
-    return made.with_columns(nw.col(name).cast(t) for name, t in lost.items()).to_native()
+    casts = [
+        nw.col(name).cast(dtype)
+        for name, dtype in frame.schema.items()
+        if converted.schema.get(name, dtype) != dtype
+    ]
+    return converted.with_columns(casts).to_native()
 
 
 def _other_frame(X: Any) -> Any:

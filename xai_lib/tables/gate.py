@@ -35,30 +35,35 @@ class Gate:
         cls, schema: Schema, codes: np.ndarray, individuals: np.ndarray, min_count: int
     ) -> "Gate":
         """The gate for these encoded rows, each of which belongs to one of the `individuals`."""
-        features, roundings = [], []
+        features = []
+        roundings = []
         for feature, column in zip(schema.features, codes.T, strict=True):
-            if not feature.is_discrete:
-                rounding = Rounding.of(column, individuals, min_count, feature.kind != "number")
-            else:
+            if feature.is_discrete:
                 values, counts = count_individuals(column, individuals)
                 rounding = Rounding(values[counts >= min_count], values[counts < min_count])
+            else:
+                is_time = feature.kind != "number"
+                rounding = Rounding.of(column, individuals, min_count, is_time)
             if feature.kind == "category" and min_count > 1:
                 feature = keeping(feature, rounding.public)
-                rounding = _of_categories(feature)
+                rounding = _all_public(feature)
             features.append(feature)
             roundings.append(rounding)
         return cls(replace(schema, features=tuple(features)), tuple(roundings), min_count)
 
     def with_features(self, features: list[Feature]) -> "Gate":
         """This gate, with other lists of categories."""
-        pairs = zip(features, self.roundings, strict=True)
-        roundings = [_of_categories(f) if f.kind == "category" else old for f, old in pairs]
+        roundings = [
+            _all_public(feature) if feature.kind == "category" else rounding
+            for feature, rounding in zip(features, self.roundings, strict=True)
+        ]
         schema = replace(self.schema, features=tuple(features))
         return replace(self, schema=schema, roundings=tuple(roundings))
 
     def can_tell(self, j: int) -> bool:
         """Whether a question about this column could be put without naming a private value."""
-        feature, rounding = self.schema.features[j], self.roundings[j]
+        feature = self.schema.features[j]
+        rounding = self.roundings[j]
         if feature.kind == "boolean":
             return not len(rounding.private)
         has_another_side = feature.has_gaps or feature.pooled
@@ -84,5 +89,6 @@ def keeping(feature: Feature, codes: Collection[float]) -> Feature:
     return replace(feature, categories=categories, pooled=pooled)
 
 
-def _of_categories(feature: Feature) -> Rounding:
+def _all_public(feature: Feature) -> Rounding:
+    """The categories that a feature still lists have all passed."""
     return Rounding(np.arange(float(len(feature.categories))), np.empty(0))

@@ -16,8 +16,10 @@ from xai_lib.tables.cautions import is_identifier, is_text
 from xai_lib.tables.naming import columns_named
 
 MANY_VALUES = 10
-MOST_ROWS, MOST_CELLS = 100_000, 5_000_000  # that are searched for a key
-MOST_CANDIDATES, MOST_PAIRS = 100, 300
+MOST_ROWS = 100_000  # that are searched for a key
+MOST_CELLS = 5_000_000
+MOST_CANDIDATES = 100  # columns that are tried as the key
+MOST_PAIRS = 300  # of rows that are compared, for each candidate
 SLIPS = 0.05  # of the changes in a determined column may fall within one value of the key
 LEAST_CHANGES = 8  # that chance would have put within the key's values, were it no key
 ERRATIC = 0.1  # the share of steps at which a column turns, if it follows no order of the key's
@@ -58,27 +60,18 @@ class _Key:
 
 def individuals_of(table: pd.DataFrame, groups: Any = None) -> Individuals:
     """`groups` names a column, or a value for each row. It may be no key."""
-    is_column = isinstance(groups, str)
-    if is_column:
-        (groups,) = columns_named(groups, table, "groups")
-    given = None if groups is None else numbered(table[groups] if is_column else groups, len(table))
-    n_rows = min(MOST_ROWS, MOST_CELLS // table.shape[1])
-    rows = np.sort(np.random.default_rng(0).permutation(len(table))[:n_rows])
+    group_column = None
+    if isinstance(groups, str):
+        (group_column,) = columns_named(groups, table, "groups")
+        groups = table[group_column]
+    given = None if groups is None else numbered(groups, len(table))
+
+    rows = _rows_to_search(table)
     sample = _comparable(table.iloc[rows])
-    ranks = np.column_stack([_ranks(column) for _, column in sample.items()])
-
-    keys = [
-        _as_key(label, sample[label], np.delete(ranks, j, axis=1))
-        for j, label in _candidates(sample, ranks)
-        if not (is_column and label == groups)
-    ]
-    if given is not None:
-        others = ranks[:, sample.columns != groups] if is_column else ranks
-        keys.insert(0, _as_key(groups if is_column else None, pd.Series(given[rows]), others, True))
-    key = _likeliest([key for key in keys if key is not None])
-
+    key = _likeliest(_keys_in(sample, None if given is None else given[rows], group_column))
     if key is None:
         return Individuals(np.arange(len(table)), None, _identifiers(sample, np.arange(len(rows))))
+
     numbers = given if key.label is None else numbered(table[key.label], len(table))
     assert numbers is not None
     identifiers = _identifiers(sample, numbers[rows])
@@ -93,6 +86,25 @@ def numbered(groups: Any, n_rows: int) -> np.ndarray:
         raise ValueError(f"groups must have one value for each of the {n_rows:,} rows.")
     numbers = pd.factorize(pd.Series(np.asarray(groups)))[0]
     return np.where(numbers < 0, n_rows + np.arange(n_rows), numbers)
+
+
+def _rows_to_search(table: pd.DataFrame) -> np.ndarray:
+    """The seed is fixed, so that a table always has the same individuals."""
+    n_rows = min(MOST_ROWS, MOST_CELLS // table.shape[1])
+    return np.sort(np.random.default_rng(0).permutation(len(table))[:n_rows])
+
+
+def _keys_in(sample: pd.DataFrame, given: np.ndarray | None, group_column: Any) -> list[_Key]:
+    """The `given` groups come first. They are from the `group_column`, unless that is None."""
+    ranks = np.column_stack([_ranks(column) for _, column in sample.items()])
+    keys = []
+    if given is not None:
+        others = ranks if group_column is None else ranks[:, sample.columns != group_column]
+        keys.append(_as_key(group_column, pd.Series(given), others, given=True))
+    for j, label in _candidates(sample, ranks):
+        if group_column is None or label != group_column:
+            keys.append(_as_key(label, sample[label], np.delete(ranks, j, axis=1)))
+    return [key for key in keys if key is not None]
 
 
 def _candidates(sample: pd.DataFrame, ranks: np.ndarray) -> list[tuple[int, Any]]:
@@ -113,6 +125,7 @@ def _candidates(sample: pd.DataFrame, ranks: np.ndarray) -> list[tuple[int, Any]
 
 
 def _as_key(label: Any, column: pd.Series, others: np.ndarray, given: bool = False) -> _Key | None:
+    """The column as a key, if it shows two of the three signs. `others` are the rest, as ranks."""
     values = _ranks(column)
     sizes = np.bincount(values[values >= 0])
     if len(sizes) < MANY_VALUES and not _PERSONAL.fullmatch(_words(label)):
@@ -139,7 +152,8 @@ def _determined(values: np.ndarray, others: np.ndarray, erratic_only: bool) -> n
     An age determines a year of birth, and yet is no key. So where the values are a measurement, a
     column counts only if it jumps up and down as they rise.
     """
-    rows = pd.Series(np.arange(len(values)))[values >= 0].groupby(values[values >= 0])
+    present = values >= 0
+    rows = pd.Series(np.arange(len(values)))[present].groupby(values[present])
     first = rows.first().to_numpy()
     last = rows.last().to_numpy()
     repeated = _some(np.flatnonzero(first != last))
@@ -148,11 +162,12 @@ def _determined(values: np.ndarray, others: np.ndarray, erratic_only: bool) -> n
     middle = _some(np.arange(1, len(first) - 1))
     step_in = np.sign(others[first[middle]] - others[first[middle - 1]])
     step_out = np.sign(others[first[middle + 1]] - others[first[middle]])
-    between = (step_in != 0).mean(axis=0)
-    within = (others[first[repeated]] != others[last[repeated]]).mean(axis=0)
-    enough = between * len(repeated) >= min(LEAST_CHANGES, 0.8 * len(first))
-    erratic = (step_in * step_out < 0).mean(axis=0) >= ERRATIC
-    return (within <= SLIPS * between) & enough & (erratic | (not erratic_only))
+    changes_between = (step_in != 0).mean(axis=0)
+    changes_within = (others[first[repeated]] != others[last[repeated]]).mean(axis=0)
+    has_evidence = changes_between * len(repeated) >= min(LEAST_CHANGES, 0.8 * len(first))
+    is_erratic = (step_in * step_out < 0).mean(axis=0) >= ERRATIC
+    determined = has_evidence & (changes_within <= SLIPS * changes_between)
+    return determined & is_erratic if erratic_only else determined
 
 
 def _likeliest(keys: list[_Key]) -> _Key | None:
@@ -204,4 +219,5 @@ def _ranks(column: pd.Series) -> np.ndarray:
 
 
 def _some(positions: np.ndarray) -> np.ndarray:
+    """Evenly spaced, and no more than `MOST_PAIRS`."""
     return positions[:: 1 + len(positions) // MOST_PAIRS]

@@ -20,16 +20,17 @@ def encode_labels(y: Any) -> tuple[np.ndarray, np.ndarray]:
     if isinstance(y, pd.Series):
         y = y.to_numpy()  # scikit-learn would turn nullable integers and booleans into floats
     y = column_or_1d(y, warn=True)
-    if n_missing := int(pd.isna(y).sum()):
+    n_missing = int(pd.isna(y).sum())
+    if n_missing:
         raise ValueError(f"Input y contains NaN: {n_missing} of its {len(y)} labels are missing.")
-    positions, found = pd.factorize(y)
-    if any(isinstance(v, float | np.floating) and not float(v).is_integer() for v in found):
+    positions, distinct = pd.factorize(y)
+    if any(isinstance(v, float | np.floating) and not float(v).is_integer() for v in distinct):
         raise ValueError("Unknown label type: continuous. A classifier needs classes as labels.")
-    if len(found) > MAX_CLASSES:
-        raise ValueError(f"There are {len(found):,} classes; the limit is {MAX_CLASSES:,}.")
-    classes = np.array(in_order(found), dtype=y.dtype)
+    if len(distinct) > MAX_CLASSES:
+        raise ValueError(f"There are {len(distinct):,} classes; the limit is {MAX_CLASSES:,}.")
+    classes = np.array(in_order(distinct), dtype=y.dtype)
     rank = {label: position for position, label in enumerate(classes)}
-    return classes, np.array([rank[label] for label in found], dtype=np.intp)[positions]
+    return classes, np.array([rank[label] for label in distinct], dtype=np.intp)[positions]
 
 
 def require_a_label_per_row(codes: np.ndarray, labels: np.ndarray) -> None:

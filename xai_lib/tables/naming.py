@@ -1,4 +1,4 @@
-"""From the names that a user gives to a table's own columns."""
+"""From the names that a user gives to a table's columns."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,19 +13,13 @@ Names = Iterable[Any] | str | int | None
 
 def columns_named(wanted: Names, columns: Iterable[Any], argument: str) -> list[Any]:
     """An array's columns go by their positions, or by x0, x1 and so on."""
-    known = {str(column): column for column in columns}
-    known = {f"x{name}": column for name, column in known.items() if name.isdecimal()} | known
-    known = {name[1:]: c for name, c in known.items() if name[1:].isdecimal()} | known
-    is_one = isinstance(wanted, str | int | np.integer) or (
-        isinstance(wanted, tuple) and str(wanted) in known
-    )
-    names = [wanted] if is_one else [] if wanted is None else list(wanted)  # type: ignore[arg-type]
-    for name in map(str, names):
-        if name not in known:
-            raise ValueError(
-                f"{argument} names the unknown column {name!r}.{suggestion(name, known)}"
-            )
-    return [known[str(name)] for name in names]
+    by_name = _by_every_name(columns)
+    names = [str(name) for name in _as_list(wanted, by_name)]
+    for name in names:
+        if name not in by_name:
+            hint = suggestion(name, by_name)
+            raise ValueError(f"{argument} names the unknown column {name!r}.{hint}")
+    return [by_name[name] for name in names]
 
 
 def for_each_row(given: Any, usual: str | None, table: pd.DataFrame, argument: str) -> Any:
@@ -33,3 +27,22 @@ def for_each_row(given: Any, usual: str | None, table: pd.DataFrame, argument: s
     if isinstance(given, str):
         return table[columns_named(given, table, argument)[0]]
     return table.get(usual) if given is None and usual is not None else given
+
+
+def _by_every_name(columns: Iterable[Any]) -> dict[str, Any]:
+    """Column 3 is also x3, and x3 is also 3, unless another column is called so."""
+    by_name = {str(column): column for column in columns}
+    with_x = {f"x{name}": column for name, column in by_name.items() if name.isdecimal()}
+    by_name = with_x | by_name
+    without_x = {name[1:]: column for name, column in by_name.items() if name[1:].isdecimal()}
+    return without_x | by_name
+
+
+def _as_list(wanted: Any, by_name: dict[str, Any]) -> list[Any]:
+    """A tuple is several names, unless it is the name of one column."""
+    if wanted is None:
+        return []
+    is_tuple_name = isinstance(wanted, tuple) and str(wanted) in by_name
+    if is_tuple_name or isinstance(wanted, str | int | np.integer):
+        return [wanted]
+    return list(wanted)

@@ -21,14 +21,20 @@ def content_of(categories: Any) -> str:
     values = pd.Index(list(categories), tupleize_cols=False)
     if isinstance(values, pd.IntervalIndex | pd.PeriodIndex) or values.dtype.kind in "mM":
         return str(values.dtype)
-    return content if (content := infer_dtype(values)) in ("date", "decimal", "time") else ""
+    content = infer_dtype(values)
+    return content if content in ("date", "decimal", "time") else ""
 
 
 def from_text(categories: Sequence[Any], content: str) -> list[Any]:
-    if not content or content in READERS:
-        return list(map(READERS[content], categories) if content else categories)
-    if not isinstance(dtype := pandas_dtype(content), pd.IntervalDtype):
+    if not content:
+        return list(categories)
+    if content in READERS:
+        return list(map(READERS[content], categories))
+    dtype = pandas_dtype(content)
+    if not isinstance(dtype, pd.IntervalDtype):
         return list(pd.Index(categories, dtype=object).astype(dtype))
-    sides = zip(*(text[1:-1].split(", ") for text in categories), strict=True)
-    left, right = (pd.Index(own, dtype=object).astype(dtype.subtype) for own in sides)
+    ends = [text[1:-1].split(", ") for text in categories]
+    left, right = (
+        pd.Index(side, dtype=object).astype(dtype.subtype) for side in zip(*ends, strict=True)
+    )
     return list(pd.IntervalIndex.from_arrays(left, right, dtype.closed))

@@ -16,31 +16,39 @@ class OneHot(NamedTuple):
 
 def one_hot_sets(table: pd.DataFrame) -> list[OneHot]:
     """Runs of 0/1 columns of which no row has two."""
-    runs: list[dict[int, np.ndarray]] = []
-    covered = np.ones(len(table), bool)
-    for j, (_, column) in enumerate(table.items()):
-        if (flag := _as_flag(column)) is not None:
-            if (covered & flag).any() or not runs:
-                runs.append({})
-                covered = np.zeros(len(table), bool)
-            runs[-1][j] = flag
-            covered |= flag
-    found = []
-    for run in runs:
+    sets = []
+    for run in _exclusive_runs(table):
         counts = np.sum(list(run.values()), axis=1, dtype=float)
-        if (counts.sum() ** 2 - counts @ counts) / 2 / len(table) >= LEAST_EVIDENCE:
-            found.append(OneHot(list(run), bool(counts.sum() == len(table))))
-    return found
+        clashes_by_chance = (counts.sum() ** 2 - counts @ counts) / 2 / len(table)
+        if clashes_by_chance >= LEAST_EVIDENCE:
+            sets.append(OneHot(list(run), complete=bool(counts.sum() == len(table))))
+    return sets
 
 
 def settled(codes: np.ndarray, sets: Sequence[OneHot]) -> np.ndarray:
     """In each set, only the greatest value stays, as a 1."""
     codes = codes.copy() if sets else codes
     for columns, complete in sets:
-        own = codes[:, columns]
-        greatest = np.arange(len(columns)) == own.argmax(axis=1)[:, None]
-        codes[:, columns] = greatest & (complete | (own > 0.5))
+        flags = codes[:, columns]
+        greatest = np.arange(len(columns)) == flags.argmax(axis=1)[:, None]
+        codes[:, columns] = greatest & (complete | (flags > 0.5))
     return codes
+
+
+def _exclusive_runs(table: pd.DataFrame) -> list[dict[int, np.ndarray]]:
+    """Each run has its flags by position. A flag that clashes with it starts the next."""
+    runs: list[dict[int, np.ndarray]] = []
+    covered = np.ones(len(table), bool)
+    for j, (_, column) in enumerate(table.items()):
+        flag = _as_flag(column)
+        if flag is None:
+            continue
+        if not runs or (covered & flag).any():
+            runs.append({})
+            covered = np.zeros(len(table), bool)
+        runs[-1][j] = flag
+        covered |= flag
+    return runs
 
 
 def _as_flag(column: pd.Series) -> np.ndarray | None:

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-DAY, HOUR, MINUTE = 86_400, 3_600, 60
-LEAST_NUMBERS, MOST_NUMBERS = 100, 1_000  # that stand for a column's private values
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+LEAST_NUMBERS = 100  # that stand for a column's private values
+MOST_NUMBERS = 1_000
 LONGEST_SCALE = 1_000  # steps
 OFF_CENTRE = 0.4713  # the very middle of a stretch is often a value, however finely it is rounded
 
@@ -35,12 +38,14 @@ class Rounding:
         is_shared = counts >= min_count
         shared = cls(values[is_shared], values[~is_shared], is_time)
         low, high = tails(column, individuals, min_count)
-        if not ((low <= shared.private) & (shared.private <= high)).any():
+        needs_stand_in = (low <= shared.private) & (shared.private <= high)
+        if not needs_stand_in.any():
             return shared
 
         step = whole_step(values, is_time)
         n_between = int(np.count_nonzero((low <= values) & (values <= high)))
-        if step and (high - low) / step < min(LONGEST_SCALE, 2 * n_between):
+        fills_a_scale = step and (high - low) / step < min(LONGEST_SCALE, 2 * n_between)
+        if fills_a_scale:
             scale = np.arange(low, high + step, step)
             return cls(scale, np.setdiff1d(shared.private, scale), is_time)
 
@@ -82,17 +87,17 @@ class Rounding:
 
     def roundest(self, starts: np.ndarray, ends: np.ndarray, step: float = 0) -> np.ndarray:
         """In each stretch, the roundest multiple of `step` that is not private, or else NaN."""
-        found = np.full(len(starts), np.nan)
+        roundest = np.full(len(starts), np.nan)
         middles = starts + OFF_CENTRE * (ends - starts)
         # Within rounding error of a private value, a number is that value.
         has_room = ends - starts > 1e-12 * np.abs(middles)
         for candidates in self._ever_finer(middles, ends, step):
-            fits = has_room & np.isnan(found) & (starts <= candidates) & (candidates < ends)
+            fits = has_room & np.isnan(roundest) & (starts <= candidates) & (candidates < ends)
             fits[fits] = ~self.is_private(candidates[fits])
-            found[fits] = candidates[fits] + 0.0
-            if not np.isnan(found[has_room]).any():
+            roundest[fits] = candidates[fits] + 0.0  # which turns −0 into 0
+            if not np.isnan(roundest[has_room]).any():
                 break
-        return found
+        return roundest
 
     def _ever_finer(
         self, numbers: np.ndarray, ends: np.ndarray, step: float
@@ -108,10 +113,11 @@ class Rounding:
 
 
 def count_individuals(column: np.ndarray, individuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The known values in order, and how many individuals have each."""
-    known = ~np.isnan(column)
-    values, positions = np.unique(column[known], return_inverse=True)
-    pairs = pd.unique(individuals[known].astype(np.int64) * len(values) + positions)
+    """The distinct values in order, and how many individuals have each."""
+    present = ~np.isnan(column)
+    values, positions = np.unique(column[present], return_inverse=True)
+    # One number for each pair of an individual and a value, so that a pair counts once.
+    pairs = pd.unique(individuals[present].astype(np.int64) * len(values) + positions)
     return values, np.bincount(pairs % max(len(values), 1), minlength=len(values))
 
 
@@ -120,7 +126,8 @@ def tails(column: np.ndarray, individuals: np.ndarray, min_count: int) -> tuple[
 
     With too few individuals, the first is above the second.
     """
-    order = np.argsort(column, kind="stable")[: np.count_nonzero(~np.isnan(column))]
+    n_present = np.count_nonzero(~np.isnan(column))
+    order = np.argsort(column, kind="stable")[:n_present]  # missing values sort last
 
     def reached(rows: np.ndarray, otherwise: float) -> float:
         newcomers = rows[~pd.Series(individuals[rows]).duplicated().to_numpy()]
@@ -148,7 +155,8 @@ def _stretches(
     stride = max(min_count, n_private / MOST_NUMBERS)
     n_parts = int(np.ceil(LEAST_NUMBERS * stride / n_private))
     runs = np.split(private, np.flatnonzero(np.diff(private) > 1) + 1)
-    starts, ends = [np.empty(0)], [np.empty(0)]
+    starts = [np.empty(0)]
+    ends = [np.empty(0)]
     for run in runs:
         held = np.repeat(values[run], counts[run])
         inside = held[(low <= held) & (held <= high)]

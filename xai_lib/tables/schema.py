@@ -98,20 +98,24 @@ class Schema:
 
     def to_dict(self, leaving_out: str = "") -> dict[str, Any]:
         """Plain values for JSON, `leaving_out` one field if it is named."""
-        unsaid = [("content", ""), ("label", None), ("pooled", False)]
+        defaults = [("content", ""), ("label", None), ("pooled", False)]
 
-        def said(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-            return dict(own for own in fields if own[0] != leaving_out and own not in unsaid)
+        def worth_saving(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+            return {
+                name: value
+                for name, value in fields
+                if name != leaving_out and (name, value) not in defaults
+            }
 
-        return asdict(self, dict_factory=said)
+        return asdict(self, dict_factory=worth_saving)
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Schema":
         """The schema that `to_dict` has `saved`."""
-        features = (
-            Feature(**f | {"categories": tuple(f["categories"])}).labelled(f.get("label"))
-            for f in saved["features"]
-        )
+        features = []
+        for fields in saved["features"]:
+            feature = Feature(**fields | {"categories": tuple(fields["categories"])})
+            features.append(feature.labelled(fields.get("label")))
         return cls(tuple(features), saved["named"])
 
     def _table(self, columns: Iterable[pd.Series]) -> pd.DataFrame:
