@@ -18,7 +18,8 @@ CARD = xai.DataCard.from_bounds(
 
 def network(apex, n_classes=2, bent=True):
     rng = np.random.default_rng(1)
-    first, second = rng.normal(size=(6, 40)), rng.normal(0, 0.15, (40, n_classes))
+    first = rng.normal(size=(6, 40))
+    second = rng.normal(0, 0.15, (40, n_classes))
 
     def ask(rows):
         assert (rows >= CARD.low).all() and (rows <= CARD.high).all()

@@ -235,7 +235,8 @@ def keras_network(functional, batch_norm=False):
         first(NUMBERS.to_numpy("f4"), training=True)
     else:
         (first := keras.layers.Normalization()).adapt(NUMBERS.to_numpy())
-    given, last = keras.Input((2,)), keras.layers.Dense(2)
+    given = keras.Input((2,))
+    last = keras.layers.Dense(2)
     return (
         keras.Model(given, last(first(given)))
         if functional

@@ -124,8 +124,10 @@ def test_an_ordinary_pipeline_opens_from_skops(last, table):
 
 def test_skops_refuses_a_function_until_it_is_trusted():
     io.dump({"f": subprocess.list2cmdline}, "model.skops")
-    with pytest.raises(ValueError, match="--trust subprocess.list2cmdline"):
+    with pytest.raises(ValueError, match=r"trust=\['subprocess.list2cmdline'\]") as refusal:
         xai.load_model("model.skops")
+    assert "--" not in str(refusal.value)
+    assert refusal.value.notice.in_words("command").endswith("--trust subprocess.list2cmdline")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +10,20 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.arguments import require_count
+from xai_lib.cards import saving
+from xai_lib.cards.bounds import extremes_of, typed_bounds
 from xai_lib.cards.describing import describe
-from xai_lib.cards.from_model import Reading
-from xai_lib.cards.summarising import Shares
-from xai_lib.cards.summary import Spread, Summary
+from xai_lib.cards.from_model import recorded_in
+from xai_lib.cards.summary import Shares, Spread, Summary
+from xai_lib.migrations.pickles import card_attributes
+from xai_lib.notices.notice import Caution
 from xai_lib.storage import dump_document, open_document, write_whole
 from xai_lib.tables.cautions import cautions
-from xai_lib.tables.feature import Feature, Value, in_order, plain
+from xai_lib.tables.feature import Value, plain
 from xai_lib.tables.frames import as_table
 from xai_lib.tables.gate import MIN_COUNT
-from xai_lib.tables.one_hot import OneHot, one_hot_sets, settled
+from xai_lib.tables.one_hot import OneHot, settled
 from xai_lib.tables.schema import Schema
-
-VERSION = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,19 +90,9 @@ class DataCard:
         :returns: A `DataCard`.
         """
         require_count("min_count", min_count, 1)
-        for caution in cautions(as_table(X)):
-            warnings.warn(caution, stacklevel=2)
-        found = describe(X, groups, min_count, np.random.default_rng(random_state))
-        return cls(
-            found.schema,
-            found.low,
-            found.high,
-            found.clusters,
-            one_hot=found.one_hot,
-            min_count=min_count,
-            pooled=found.pooled,
-            scattered=found.scattered,
-        )
+        for notice in cautions(as_table(X)):
+            warnings.warn(Caution(notice), stacklevel=2)
+        return cls(**describe(X, groups, min_count, np.random.default_rng(random_state)))
 
     @classmethod
     def from_bounds(
@@ -116,18 +106,12 @@ class DataCard:
         takes arrays, pass the same things in a list, without names. `class_shares`, if known, says
         how often the model gives each answer on real rows: `{"yes": 0.2, "no": 0.8}`.
         """
-        if isinstance(bounds, pd.DataFrame | str):
-            raise TypeError("from_bounds takes a dict such as {'age': (18, 90)}, not rows or text.")
-        named = isinstance(bounds, Mapping)
-        if not isinstance(bounds, Mapping):
-            bounds = {f"x{j}": bound for j, bound in enumerate(bounds)}
-        columns = [_column(str(name), bound) for name, bound in bounds.items()]
-        low, high = np.array([ends for _, ends in columns]).reshape(-1, 2).T
-        labelled = (own.labelled(label) for label, (own, _) in zip(bounds, columns, strict=True))
-        schema = Schema(tuple(labelled), named)
+        fields = typed_bounds(bounds)
         if class_shares is not None:
-            class_shares = {plain(label): float(share) for label, share in class_shares.items()}
-        return cls(schema, low, high, class_shares=class_shares)
+            fields["class_shares"] = {
+                plain(label): float(share) for label, share in class_shares.items()
+            }
+        return cls(**fields)
 
     @classmethod
     def from_model(
@@ -147,24 +131,9 @@ class DataCard:
         :param random_state: A seed or a generator.
         :returns: A `DataCard`.
         """
-        given = (
-            bounds if bounds is None or isinstance(bounds, DataCard) else cls.from_bounds(bounds)
-        )
-        reading = Reading(model, given.schema if given else None)
-        names = reading.names or [f"x{j}" for j in range(reading.width)]
-        columns = [
-            _column(name, reading.bounds_of(j))
-            if (i := reading.given.get(j)) is None or given is None
-            else (_named(given.schema, i, name), (given.low[i], given.high[i]))
-            for j, name in enumerate(names)
-        ]
-        low, high = np.array([ends for _, ends in columns]).T
-        named = bool(reading.names or (given and given.schema.named))
-        schema = Schema(tuple(feature for feature, _ in columns), named)
-        clusters = reading.clusters(schema, low, high, np.random.default_rng(random_state))
-        return cls(
-            schema, low, high, clusters, given.class_shares if given else None, reading.found
-        )
+        if bounds is not None and not isinstance(bounds, DataCard):
+            bounds = cls.from_bounds(bounds)
+        return cls(**recorded_in(model, bounds, np.random.default_rng(random_state)))
 
     @classmethod
     def from_extremes(cls, X: Any) -> "DataCard":
@@ -173,13 +142,7 @@ class DataCard:
         The extremes are exact and every category is listed, as the papers' methods need. For
         private rows, use `from_data`.
         """
-        schema = Schema.infer(X)
-        codes = schema.encode(X)
-        low, high = np.nan_to_num([np.fmin.reduce(codes), np.fmax.reduce(codes)])
-        for j, feature in enumerate(schema.features):
-            if feature.is_discrete:
-                low[j], high[j] = _all_categories(feature)
-        return cls(schema, low, high, one_hot=tuple(one_hot_sets(as_table(X))))
+        return cls(**extremes_of(X))
 
     @property
     def reveals(self) -> str:
@@ -242,110 +205,14 @@ class DataCard:
 
     def save(self, path: str | Path) -> None:
         """Write the card to `path` as JSON, for its owner to read before handing it over."""
-        features = self.schema.features
-        body = {
-            "reveals": self.reveals,
-            "min_count": self.min_count,
-            **({"found": self.found} if self.found else {}),
-            "schema": self.schema.to_dict(leaving_out="has_gaps"),  # the clusters say that
-            "bounds": {
-                feature.name: feature.save_values(np.array([low, high]))
-                for feature, low, high in zip(features, self.low, self.high, strict=True)
-                if not feature.is_discrete
-            },
-            "one_hot": [own._asdict() for own in self.one_hot],
-            "class_shares": [list(pair) for pair in (self.class_shares or {}).items()],
-            "clusters": [cluster.to_dict(self.schema) for cluster in self.clusters],
-            "pooled": {
-                f.name: share for f, share in zip(features, self.pooled, strict=False) if share
-            },
-            "scattered": {
-                feature.name: Spread(
-                    0.0, np.array([*shares]), np.array([*shares.values()])
-                ).to_dict(feature)
-                for feature, shares in zip(features, self.scattered, strict=False)
-                if shares
-            },
-        }
-        write_whole(Path(path), dump_document("data card", VERSION, body, readable=True) + "\n")
+        text = dump_document(saving.KIND, saving.VERSION, saving.to_dict(self), readable=True)
+        write_whole(Path(path), text + "\n")
 
     @classmethod
     def load(cls, path: str | Path) -> "DataCard":
         """The card that was saved at `path`."""
-        with open_document(Path(path).read_bytes(), "data card", VERSION) as saved:
-            schema = Schema.from_dict(saved["schema"])
-            bounds = [
-                _all_categories(f)
-                if f.is_discrete
-                else f.encode(pd.Series(saved["bounds"][f.name]))
-                for f in schema.features
-            ]
-            low, high = np.array(bounds, dtype=float).T
-            clusters = tuple(Summary.from_dict(cluster, schema) for cluster in saved["clusters"])
-            shares, found = dict(saved["class_shares"]) or None, map(str, saved.get("found", ()))
-            one_hot = [OneHot(**own) for own in saved.get("one_hot", ())]
-            settled(low[None], one_hot)  # fails if they are not this card's columns
-            card = cls(schema, low, high, clusters, shares, tuple(found), tuple(one_hot))
-            if saved["version"] < 3 or saved["min_count"] is None:
-                return card
-            return replace(
-                card,
-                min_count=int(saved["min_count"]),
-                pooled=tuple(float(saved["pooled"].get(name, 0)) for name in schema.names),
-                scattered=tuple(
-                    _shares(saved["scattered"].get(f.name), f) for f in schema.features
-                ),
-            )
+        with open_document(Path(path).read_bytes(), saving.KIND, saving.VERSION) as saved:
+            return cls(**saving.from_dict(saved))
 
-
-def _shares(saved: dict[str, Any] | None, feature: Feature) -> Shares:
-    if saved is None:
-        return {}
-    values = Spread.from_dict(saved, feature).values
-    return dict(zip(values.tolist(), map(float, saved["shares"]), strict=True))
-
-
-def _named(schema: Schema, position: int, name: str) -> Feature:
-    """A column keeps the user's name for it, if it has one."""
-    feature = schema.features[position]
-    return feature if schema.named else replace(feature, name=name)
-
-
-def _all_categories(feature: Feature) -> tuple[float, float]:
-    return 0.0, max(len(feature.categories) - 1.0, 0.0)
-
-
-def _column(name: str, bound: Any) -> tuple[Feature, tuple[float, float]]:
-    if isinstance(bound, list | set | frozenset):
-        feature = _categories(name, bound)
-        return feature, _all_categories(feature)
-    if isinstance(bound, tuple | np.ndarray) and len(bound) == 2:
-        if all(
-            isinstance(end, Real) and not isinstance(end, bool | np.timedelta64) for end in bound
-        ):
-            return Feature(name, "number"), (float(bound[0]), float(bound[1]))
-        if (feature := Feature.infer(name, pd.Series(list(bound)))).kind in ("date", "duration"):
-            feature = feature if feature.zone else Feature(name, feature.kind)
-            low, high = feature.encode(pd.Series(list(bound)))
-            return feature, (low, high)
-    raise ValueError(
-        f"The bounds of {name!r} should be a tuple of two numbers, dates or durations, such as "
-        f"(0, 1), or a list of categories, not {bound!r}."
-    )
-
-
-def _categories(name: str, listed: list[Any] | set[Any] | frozenset[Any]) -> Feature:
-    values = pd.Series(listed if isinstance(listed, list) else in_order(listed), dtype=object)
-    if values.empty or values.isna().any():
-        raise ValueError(f"The categories of {name!r} are empty, or one of them is missing.")
-    feature = Feature.infer(name, values)
-    if feature.kind == "boolean" and values.nunique() == 2:
-        return Feature(name, "boolean", (False, True))
-    two_numbers = feature.kind == "number" and len(values) == 2 and set(values) != {0, 1}
-    if two_numbers and isinstance(listed, list):
-        warnings.warn(
-            f"{name!r} is read as two categories, {listed}. For a range write the tuple "
-            f"{tuple(listed)}; for two categories without this warning, a set.",
-            stacklevel=2,
-        )
-    return Feature(name, "category").with_categories(values)
+    def __setstate__(self, pickled: dict[str, Any]) -> None:
+        vars(self).update(card_attributes(pickled))

@@ -25,9 +25,9 @@ def as_points(codes: np.ndarray, schema: Schema) -> list[np.ndarray]:
     blocks = []
     for feature, column in zip(schema.features, codes.T, strict=True):
         if feature.is_discrete:
-            known = np.nan_to_num(column, nan=-1)
-            common = pd.Series(known).value_counts().index[:CATEGORIES_TO_FIT].to_numpy()
-            block = (known[:, None] == common).astype(np.float32)
+            filled = np.nan_to_num(column, nan=-1)
+            common = pd.Series(filled).value_counts().index[:CATEGORIES_TO_FIT].to_numpy()
+            block = (filled[:, None] == common).astype(np.float32)
         else:
             block = normal_scores(column)[:, None].astype(np.float32)
         blocks.append(block - block.mean(axis=0))
@@ -53,7 +53,8 @@ def find_clusters(
         return [np.arange(len(points))]
     model = KMeans(n_clusters, n_init=1, max_iter=30, random_state=int(rng.integers(2**31)))
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # few distinct rows
-        distances = model.fit(points[rng.permutation(len(points))[:ROWS_TO_FIT]]).transform(points)
+        sample = rng.permutation(len(points))[:ROWS_TO_FIT]
+        distances = model.fit(points[sample]).transform(points)
     while True:
         nearest = distances.argmin(axis=1)
         clusters = [np.flatnonzero(nearest == cluster) for cluster in range(distances.shape[1])]
@@ -87,15 +88,20 @@ def ranked_clusters(
     """Each cluster's rows, and for each cell a key that sorts its column."""
     individuals = np.arange(len(codes)) if individuals is None else individuals
     blocks = as_points(codes, schema)
-    points, owner = np.hstack(blocks), np.repeat(range(len(blocks)), [b.shape[1] for b in blocks])
-    clusters, discrete = [], [j for j, feature in enumerate(schema.features) if feature.is_discrete]
+    points = np.hstack(blocks)
+    column_of = np.repeat(range(len(blocks)), [block.shape[1] for block in blocks])
+    discrete = [j for j, feature in enumerate(schema.features) if feature.is_discrete]
+    clusters = []
     for rows in find_clusters(points, individuals, least_individuals, rng):
-        keys, own = np.nan_to_num(codes[rows], nan=-np.inf), points[rows]
+        keys = np.nan_to_num(codes[rows], nan=-np.inf)
+        members = points[rows]
         if discrete and len(schema) > WIDE:  # a few components stand in for all the other columns
-            places, sizes, _ = randomized_svd(own - own.mean(axis=0), FACTORS, random_state=0)
-            own, owner = places * sizes, np.full(len(sizes), -1)
+            centred = members - members.mean(axis=0)
+            places, sizes, _ = randomized_svd(centred, FACTORS, random_state=0)
+            members = places * sizes
+            column_of = np.full(len(sizes), -1)
         for j in discrete:
-            known = np.isfinite(keys[:, j])
-            keys[known, j] = line_up(keys[known, j], own[known][:, owner != j])
+            present = np.isfinite(keys[:, j])
+            keys[present, j] = line_up(keys[present, j], members[present][:, column_of != j])
         clusters.append((rows, keys))
     return clusters

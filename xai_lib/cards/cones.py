@@ -14,13 +14,16 @@ from xai_lib.models.fitted.facts import beta_quantiles
 
 Probabilities = Callable[[np.ndarray], np.ndarray]  # of each class, for encoded rows
 
-ROUNDS, MOST_POINTS, CANDIDATES = 6, 600, 3  # the last are drawn for each point that is kept
+ROUNDS = 6
+MOST_POINTS = 600  # in a round
+CANDIDATES = 3  # are drawn for each point that is kept
 NUDGE = 0.02  # standard deviations, for a gradient
 RADII = (0.5, 1, 2, 4)  # of the points around the centre, in standard deviations
 RIDGE = 1e-3
 LEAST_CHANCE = 1e-12  # of the runner-up; a smaller one has lost its digits
 USUAL_ROOM = 2.3  # sqrt((mean - low) * (high - mean)) in standard deviations: 1.7 if uniform
-LEAST_INSIDE, LEAST_BEND = 0.75, 1e-3
+LEAST_INSIDE = 0.75
+LEAST_BEND = 1e-3
 
 
 class Cone(NamedTuple):
@@ -42,7 +45,8 @@ class Cone(NamedTuple):
 
     def redraw(self, rows: np.ndarray, card: DataCard, rng: np.random.Generator) -> np.ndarray:
         """These rows, with new numbers that have the cone's centre and deviations."""
-        rows, levels = rows.copy(), np.linspace(0, 1, 101)
+        rows = rows.copy()
+        levels = np.linspace(0, 1, 101)
         for j, centre, deviation in zip(self.columns, self.centre, self.deviations, strict=True):
             values = beta_quantiles(card.low[j], card.high[j], centre, deviation, levels)
             rows[:, j] = np.interp(rng.random(len(rows)), levels, values)
@@ -57,19 +61,20 @@ def find_cone(
     n_points = min(MOST_POINTS, budget // ROUNDS // (len(columns) + CANDIDATES))
     if n_points < 2 * len(columns) + 20 or len(columns) < 2:
         return None
-    low, high = card.low[columns], card.high[columns]
+    low = card.low[columns]
+    high = card.high[columns]
     whole = card.whole[columns]
     cone = Cone(columns, np.median(pool[:, columns], axis=0), (high - low) / 10, 0.0, 0.0)
     for number in range(ROUNDS):
         rows = pool[rng.integers(len(pool), size=CANDIDATES * n_points)]
         if number:
             radii = rng.choice(RADII, (len(rows), 1)) * cone.deviations
-            rows[:, columns] = (cone.centre + radii * rng.standard_normal(radii.shape)).clip(
-                low, high
-            )
+            around_centre = cone.centre + radii * rng.standard_normal(radii.shape)
+            rows[:, columns] = around_centre.clip(low, high)
         rows[:, columns[whole]] = rows[:, columns[whole]].round()
         nudges = np.where(whole, np.ceil(NUDGE * cone.deviations), NUDGE * cone.deviations)
-        if (slopes := _slopes(ask, rows, columns, nudges, (low + high) / 2, n_points)) is not None:
+        slopes = _slopes(ask, rows, columns, nudges, (low + high) / 2, n_points)
+        if slopes is not None:
             cone = _fitted(cone, slopes, low, high)
     return cone
 
@@ -96,13 +101,17 @@ def _slopes(
     def logs(points: np.ndarray) -> np.ndarray:
         return np.log(ask(points).astype(float).clip(1e-300))
 
-    if (before := logs(rows)).shape[1] < 2:
+    before = logs(rows)
+    if before.shape[1] < 2:
         return None
     legible = np.flatnonzero(np.sort(before)[:, -2] > np.log(LEAST_CHANCE))[:n_points]
     if len(legible) < len(columns) + 10:
         return None
-    rows, before, one_hot = rows[legible], before[legible], np.eye(before.shape[1])
-    classes = one_hot[before.argsort()[:, -1]] - one_hot[before.argsort()[:, -2]]
+    rows = rows[legible]
+    before = before[legible]
+    one_hot = np.eye(before.shape[1])
+    ranking = before.argsort()
+    classes = one_hot[ranking[:, -1]] - one_hot[ranking[:, -2]]
     steps = np.where(rows[:, columns] < middle, nudges, -nudges)
     gradients = np.empty(steps.shape)
     for i, j in enumerate(columns):
@@ -115,7 +124,8 @@ def _slopes(
 def _fitted(earlier: Cone, at: Slopes, low: np.ndarray, high: np.ndarray) -> Cone:
     """Ridge regression for the step to the centre, with a constant for each class."""
     steepness = np.sqrt((at.gradients**2).mean(axis=0))
-    if not (felt := steepness > 0).any():
+    felt = steepness > 0
+    if not felt.any():
         return earlier
     steepness[~felt] = np.inf
     slopes = at.gradients / steepness
@@ -123,16 +133,12 @@ def _fitted(earlier: Cone, at: Slopes, low: np.ndarray, high: np.ndarray) -> Con
     design = np.column_stack([slopes, at.classes]) / lengths[:, None]
     excess = ((at.gradients * (at.points - earlier.centre)).sum(axis=1) - at.log_odds) / lengths
     products = design.T @ design / len(design)
-    step = np.linalg.solve(
-        products + RIDGE * np.eye(len(products)), design.T @ excess / len(design)
-    )
+    ridged = products + RIDGE * np.eye(len(products))
+    step = np.linalg.solve(ridged, design.T @ excess / len(design))
     centre = earlier.centre + step[: len(low)] / steepness
     inside = float(np.mean(((low < centre) & (centre < high))[felt]))
-    bend = float(
-        np.median(
-            np.linalg.eigvalsh(products[: len(low), : len(low)][felt][:, felt])[:-1].tolist() or 0
-        )
-    )
+    bend = _bend(products[: len(low), : len(low)][felt][:, felt])
+
     margin = np.minimum(0.1 * earlier.deviations, (high - low) / 2)
     centre = centre.clip(low + margin, high - margin)
     # Standardised columns get weights of like size, so a steep column is a narrow one.
@@ -140,3 +146,9 @@ def _fitted(earlier: Cone, at: Slopes, low: np.ndarray, high: np.ndarray) -> Con
     deviations = np.median((room * steepness)[felt]) / USUAL_ROOM / steepness
     deviations = np.where(felt, np.minimum(deviations, 0.9 * room), earlier.deviations)
     return Cone(earlier.columns, centre, deviations, inside, bend)
+
+
+def _bend(products: np.ndarray) -> float:
+    """How far the gradients usually reach in a direction other than their main one."""
+    lesser = np.linalg.eigvalsh(products)[:-1]
+    return float(np.median(lesser)) if len(lesser) else 0.0

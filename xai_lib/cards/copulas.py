@@ -12,8 +12,12 @@ def from_clusters(card: DataCard, n_rows: int, rng: np.random.Generator) -> np.n
     """Encoded rows, in random order."""
     card = card.with_scattered_values()
     sizes = np.array([cluster.n_rows for cluster in card.clusters])
-    pairs = zip(card.clusters, rng.multinomial(n_rows, sizes / sizes.sum()), strict=True)
-    return rng.permutation(np.concatenate([_rows_of(card, *pair, rng) for pair in pairs]))
+    counts = rng.multinomial(n_rows, sizes / sizes.sum())
+    parts = [
+        _rows_of(card, cluster, count, rng)
+        for cluster, count in zip(card.clusters, counts, strict=True)
+    ]
+    return rng.permutation(np.concatenate(parts))
 
 
 def from_copula(cluster: Summary, n_rows: int, rng: np.random.Generator) -> np.ndarray:
@@ -21,7 +25,8 @@ def from_copula(cluster: Summary, n_rows: int, rng: np.random.Generator) -> np.n
     scores = rng.standard_normal((n_rows, len(cluster.spreads)))
     if cluster.correlations is not None:
         scores = scores @ _square_root(cluster.correlations)
-    elif (factors := cluster.factors) is not None:
+    elif cluster.factors is not None:
+        factors = cluster.factors
         scores *= np.sqrt((1 - (factors**2).sum(axis=1)).clip(0))
         scores += rng.standard_normal((n_rows, factors.shape[1])) @ factors.T
     return np.column_stack(list(map(Spread.values_at, cluster.spreads, ndtr(scores).T)))

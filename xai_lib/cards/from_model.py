@@ -1,58 +1,91 @@
 """Put together all that a model records, and what the user adds, as the parts of a data card."""
 
 from collections import defaultdict
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
+from scipy.special import ndtri
 from sklearn.utils.validation import check_is_fitted
 
+from xai_lib.cards.bounds import Column, column_within, side_by_side
+from xai_lib.cards.fields import CardFields
 from xai_lib.cards.summarising import summarise
-from xai_lib.cards.summary import Summary
+from xai_lib.cards.summary import LEVELS, Spread, Summary
 from xai_lib.models.fitted import reconstruction
 from xai_lib.models.fitted.columns import ancestry, names_in
 from xai_lib.models.fitted.estimators import read_estimator, width_of
-from xai_lib.models.fitted.facts import Facts
-from xai_lib.models.fitted.pipelines import Trail, View, Views
+from xai_lib.models.fitted.facts import EXTREME, Facts, beta_quantiles
+from xai_lib.models.fitted.pipelines import Trail, View
 from xai_lib.models.fitted.reconstruction import Scale
 from xai_lib.phrases import some_of
 from xai_lib.tables.cautions import refuse_width
+from xai_lib.tables.feature import Feature
 from xai_lib.tables.gate import Gate
 from xai_lib.tables.schema import Schema, suggestion
 
-MOST_ROWS, MOST_CELLS = 5_000, 1_000_000  # that are rebuilt from node counts
+if TYPE_CHECKING:
+    from xai_lib.cards.card import DataCard
+
+MOST_ROWS = 5_000  # that are rebuilt from node counts
+MOST_CELLS = 1_000_000
 NOTHING = (
     "The model records nothing about its data that we can read. Pass some rows, or bounds: "
     'DataCard.from_bounds({"age": (18, 90), "job": ["student", "retired"]}).'
 )
 
 
+def recorded_in(model: Any, given: "DataCard | None", rng: np.random.Generator) -> CardFields:
+    """Where the user has `given` bounds, they replace the model's."""
+    reading = Reading(model, given.schema if given else None)
+    names = reading.names or [f"x{j}" for j in range(reading.width)]
+    columns = [
+        _given_column(given, reading.given[j], name)
+        if given and j in reading.given
+        else column_within(name, reading.bounds_of(j))
+        for j, name in enumerate(names)
+    ]
+    fields = side_by_side(columns, named=bool(reading.names or (given and given.schema.named)))
+    fields["clusters"] = reading.clusters(fields["schema"], fields["low"], fields["high"], rng)
+    fields["class_shares"] = given.class_shares if given else None
+    fields["found"] = reading.found
+    return fields
+
+
+def _given_column(given: "DataCard", position: int, name: str) -> Column:
+    """A column keeps the user's name for it, if it has one."""
+    feature = given.schema.features[position]
+    if not given.schema.named:
+        feature = replace(feature, name=name)
+    return Column(feature, given.low[position], given.high[position])
+
+
 class Reading:
     """`names` is None for a model that takes its columns by position.
 
     `given` maps its columns to their positions among those that the user has bounds for.
+    `cut` maps each column that its trees ask about to the views through which they see it.
     """
 
     def __init__(self, model: Any, bounded: Schema | None) -> None:
         if "sklearn.BaseEstimator" in ancestry(model):
             check_is_fitted(model, msg="The model is not fitted yet. Call its fit first.")
-        self.names, self.trail = names_in(model), Trail()
+        self.names = names_in(model)
         self.width = len(self.names or ()) or width_of(model) or len(bounded or ())
         refuse_width(self.width)
-        last, views = self._last_step(model, [View(j) for j in range(self.width)])
+
+        self.trail = Trail()
+        last, views = self.trail.to_last_step(model, [View(j) for j in range(self.width)])
         self.trees, self.views = read_estimator(last, views, self.trail)
         self.scales = reconstruction.scales_of(self.trees, len(self.views)) if self.trees else []
-        self.cut: dict[int, list[int]] = defaultdict(list)  # column -> its views that trees see
+        self.cut: dict[int, list[int]] = defaultdict(list)
         for i, (view, scale) in enumerate(zip(self.views, self.scales, strict=False)):
             if view and len(scale.thresholds):
                 self.cut[view.column].append(i)
                 self.trail.found["thresholds and node counts", type(last).__name__].add(view.column)
-        self.given = {  # an encoder's codes must not be taken for a range of numbers
-            j: i
-            for j, i in (self._matched(bounded) if bounded else {}).items()
-            if bounded and (bounded.features[i].is_discrete or not self.trail.facts[j].categories)
-        }
+
+        self.given = self._usable(bounded) if bounded else {}
         self._require_bounds()
 
     @property
@@ -76,10 +109,24 @@ class Reading:
     ) -> tuple[Summary, ...]:
         """No cluster, if the model says no more than bounds do. Only trees tell of correlations."""
         facts = [self.trail.facts[j] for j in range(self.width)]
-        spreads = tuple(map(Facts.spread, facts, schema.features, low, high))
+        spreads = tuple(map(_spread, facts, schema.features, low, high))
         if not self.cut:
-            says_where = any(own.says_where for own in facts)
+            says_where = any(column.says_where for column in facts)
             return (Summary(1, spreads),) if says_where else ()
+        codes = self._rebuilt_rows(schema, spreads, low, high, rng)
+        each_row = np.arange(len(codes))
+        gate = Gate.of(schema, codes, each_row, 1)  # the rows are made up
+        return summarise(codes, np.isnan(codes), each_row, gate, rng).clusters
+
+    def _rebuilt_rows(
+        self,
+        schema: Schema,
+        spreads: tuple[Spread, ...],
+        low: np.ndarray,
+        high: np.ndarray,
+        rng: np.random.Generator,
+    ) -> np.ndarray:
+        """Encoded rows that match the trees' counts. The other columns follow their spreads."""
         n_rows = min(MOST_ROWS, max(200, MOST_CELLS // len(self.views)))
         scales = list(map(self._first_guess, self.views, self.scales))
         places = reconstruction.places_like(self.trees, scales, n_rows, rng)
@@ -87,18 +134,26 @@ class Reading:
         for j, feature in enumerate(schema.features):
             if j not in self.cut:
                 continue
-            view, i = self._view(j), self.cut[j][0]
+            i = self.cut[j][0]
+            view = self.views[i]
+            assert view is not None
             if view.flags:
                 codes[:, j] = feature.encode(self._flagged(j, places, scales, rng))
             elif view.codes:
                 at = reconstruction.values_at(places[:, i], self._raw(i), 0, len(view.codes) - 1)
-                known = pd.Series(view.codes, dtype=object)
-                codes[:, j] = feature.encode(known[at.round().astype(int)])
+                categories = pd.Series(view.codes, dtype=object)
+                codes[:, j] = feature.encode(categories[at.round().astype(int)])
             elif not feature.is_discrete:
                 codes[:, j] = reconstruction.values_at(places[:, i], self._raw(i), low[j], high[j])
-        each_row = np.arange(n_rows)
-        gate = Gate.of(schema, codes, each_row, 1)  # the rows are made up
-        return summarise(codes, np.isnan(codes), each_row, gate, rng).clusters
+        return codes
+
+    def _usable(self, bounded: Schema) -> dict[int, int]:
+        """An encoder's codes must not be taken for a range of numbers."""
+        return {
+            j: i
+            for j, i in self._matched(bounded).items()
+            if bounded.features[i].is_discrete or not self.trail.facts[j].categories
+        }
 
     def _matched(self, bounded: Schema) -> dict[int, int]:
         if not (self.names and bounded.named):
@@ -108,10 +163,12 @@ class Reading:
                     f"bounds for {len(bounded)}."
                 )
             return {j: j for j in range(self.width)}
-        positions, given = {name: j for j, name in enumerate(self.names)}, {}
+        positions = {name: j for j, name in enumerate(self.names)}
+        given = {}
         for i, name in enumerate(bounded.names):
             # LightGBM writes an underscore for each space in a name.
-            if (j := positions.get(name, positions.get(name.replace(" ", "_")))) is None:
+            j = positions.get(name, positions.get(name.replace(" ", "_")))
+            if j is None:
                 raise ValueError(f"The model has no column {name!r}.{suggestion(name, self.names)}")
             given[j] = i
         return given
@@ -128,24 +185,10 @@ class Reading:
                 f"DataCard.from_model(model, bounds={example})."
             )
 
-    def _last_step(self, model: Any, views: Views) -> tuple[Any, Views]:
-        for wrapped in ("best_estimator_", "regressor_"):
-            if hasattr(model, wrapped):
-                return self._last_step(getattr(model, wrapped), views)
-        if not isinstance(model, Pipeline):
-            return model, views
-        for _, step in model.steps[:-1]:
-            views = self.trail.follow(step, views)
-        return self._last_step(model.steps[-1][1], views)
-
-    def _view(self, j: int) -> View:
-        view = self.views[self.cut[j][0]]
-        assert view is not None
-        return view
-
     def _raw(self, i: int) -> Scale:
         """In the column's own units."""
-        view, scale = self.views[i], self.scales[i]
+        view = self.views[i]
+        scale = self.scales[i]
         return scale._replace(thresholds=view.undo(scale.thresholds)) if view else scale
 
     def _first_guess(self, view: View | None, scale: Scale) -> Scale:
@@ -162,12 +205,42 @@ class Reading:
 
         Where none is up, it is one that no tree asks about, or else any, by its share.
         """
-        asked = [view.flags[0] for i in self.cut[j] if (view := self.views[i]) and view.flags]
-        others = [value for value in self.trail.facts[j].categories if value not in asked]
+        views = [self.views[i] for i in self.cut[j]]
+        flagged = [view.flags[0] for view in views if view and view.flags]
+        others = [value for value in self.trail.facts[j].categories if value not in flagged]
         up = places[:, self.cut[j]] > [scales[i].places[0] for i in self.cut[j]]
         counts = up.sum(axis=0) + 1
-        instead = rng.choice(len(asked), len(places), p=counts / counts.sum())
+        instead = rng.choice(len(flagged), len(places), p=counts / counts.sum())
         if others:
-            instead = len(asked) + rng.integers(len(others), size=len(places))
+            instead = len(flagged) + rng.integers(len(others), size=len(places))
         chosen = np.where(up.any(axis=1), (up / counts).argmax(axis=1), instead)
-        return pd.Series([*asked, *others], dtype=object)[chosen]
+        return pd.Series([*flagged, *others], dtype=object)[chosen]
+
+
+def _spread(facts: Facts, feature: Feature, low: float, high: float) -> Spread:
+    """Values between these bounds that agree with what the model records."""
+    if feature.is_discrete:
+        return _spread_of_categories(facts, feature)
+    inner = {level: value for level, value in facts.quantiles.items() if 0 < level < 1}
+    if facts.mean is not None and facts.deviation is not None and len(inner) < 3:
+        return Spread(0.0, beta_quantiles(low, high, facts.mean, facts.deviation, LEVELS))
+    if not inner and facts.mean is not None:
+        inner = {0.5: facts.mean}
+    if not inner:
+        return Spread(0.0, low + (high - low) * LEVELS)
+    levels, values = np.array(sorted((inner | {0: low, 1: high}).items())).T
+    return Spread(0.0, np.interp(_on_bell(LEVELS), _on_bell(levels), values.clip(low, high)))
+
+
+def _on_bell(levels: np.ndarray) -> np.ndarray:
+    return ndtri(levels.clip(EXTREME, 1 - EXTREME))
+
+
+def _spread_of_categories(facts: Facts, feature: Feature) -> Spread:
+    """Those with no recorded share, such as one that the encoder dropped, divide the rest."""
+    shares = np.array([facts.shares.get(value, np.nan) for value in feature.categories])
+    missing = facts.shares.get(None, 0.0)
+    unrecorded = np.isnan(shares)
+    shares[unrecorded] = (1 - missing - np.nansum(shares)) / max(unrecorded.sum(), 1)
+    shares = shares.clip(1e-9)
+    return Spread(missing, np.arange(float(len(shares))), shares / shares.sum())

@@ -8,14 +8,17 @@ from xai_lib.cards.card import DataCard
 from xai_lib.cards.cones import Probabilities, find_cone
 
 POOL = 4_000
-ROUNDS, LINES, POINTS = 5, 12, 32  # of `near_thresholds`: a feature's lines, and a line's points
+ROUNDS = 5  # of `near_thresholds`
+LINES = 12  # along each feature, in a round
+POINTS = 32  # on each line
 USUAL_SURPRISE = 4.0  # in nats; a trained network is seldom much surer of its own data
 MOST_SELECTIONS = 10
 
 
 def near_zero(card: DataCard, n_rows: int, rng: np.random.Generator) -> np.ndarray:
     """Uniform rows, pulled towards zero. Most measurements are small beside their extremes."""
-    rows, anchor = card.uniform_codes(n_rows, rng), np.clip(0, card.low, card.high)
+    rows = card.uniform_codes(n_rows, rng)
+    anchor = np.clip(0, card.low, card.high)
     pull = rng.exponential(1, (n_rows, 1)) * rng.exponential(1, rows.shape)
     numbers = [feature.kind == "number" for feature in card.schema.features]
     return np.where(numbers, anchor + (rows - anchor) * 10**-pull, rows)
@@ -38,12 +41,15 @@ def guess_rows(
     prior = near_zero(card, POOL, rng)
     n_probes = min(POOL, budget // 20) // 2
     if n_probes < 50 or not len(card.free) or _is_piecewise_constant(ask, prior[:n_probes], card):
-        return Guess(shuffled_rows(locate(ask, card, budget - 2 * n_probes, rng), n_rows, rng), 1.0)
+        pool = locate(ask, card, budget - 2 * n_probes, rng)
+        return Guess(shuffled_rows(pool, n_rows, rng), 1.0)
     pool = least_confident(ask, prior, min(POOL, budget // 4 // MOST_SELECTIONS), rng)
-    if (cone := find_cone(ask, card, pool, budget * 2 // 3, rng)) and cone.holds:
+    cone = find_cone(ask, card, pool, budget * 2 // 3, rng)
+    if cone and cone.holds:
         return Guess(cone.redraw(shuffled_rows(pool, n_rows, rng), card, rng), 0.5)
-    rows = shuffled_rows(pool, n_rows // 2, rng)
-    return Guess(rng.permutation(np.vstack([rows, near_zero(card, n_rows - len(rows), rng)])), 0.5)
+    from_pool = shuffled_rows(pool, n_rows // 2, rng)
+    from_prior = near_zero(card, n_rows - len(from_pool), rng)
+    return Guess(rng.permutation(np.vstack([from_pool, from_prior])), 0.5)
 
 
 def locate(ask: Probabilities, card: DataCard, budget: int, rng: np.random.Generator) -> np.ndarray:
@@ -55,7 +61,8 @@ def locate(ask: Probabilities, card: DataCard, budget: int, rng: np.random.Gener
         return pool
     if not _is_piecewise_constant(ask, pool[: n_probes // 2], card):
         return least_confident(ask, pool, n_probes, rng)
-    n_lines = min(LINES, ((budget - n_probes) // ROUNDS - n_probes // 4) // (len(free) * POINTS))
+    queries_for_lines = (budget - n_probes) // ROUNDS - n_probes // 4
+    n_lines = min(LINES, queries_for_lines // (len(free) * POINTS))
     for _ in range(ROUNDS if n_lines else 0):
         pool = near_thresholds(ask, card, pool, free, n_lines, n_probes // 4, rng)
     return pool
@@ -81,11 +88,17 @@ def near_thresholds(
     """
     probes = shuffled_rows(pool, n_probes, rng)
     ranked = np.sort(ask(probes), axis=1)
-    starts = probes[rng.choice((ranked[:, -1] - ranked[:, -2]).argsort()[: n_probes // 3], n_lines)]
-    stops = [shuffled_rows(pool, n_lines * POINTS, rng), near_zero(card, n_lines * POINTS, rng)]
-    stops.append(card.uniform_codes(n_lines * POINTS, rng))
+    margins = ranked[:, -1] - ranked[:, -2]
+    least_sure = margins.argsort()[: n_probes // 3]
+    starts = probes[rng.choice(least_sure, n_lines)]
+    n_stops = n_lines * POINTS
+    stops = [
+        shuffled_rows(pool, n_stops, rng),
+        near_zero(card, n_stops, rng),
+        card.uniform_codes(n_stops, rng),
+    ]
     mixed = np.choose(rng.choice(3, stops[0].shape, p=[0.7, 0.15, 0.15]), stops)
-    found = pool.copy()
+    new_pool = pool.copy()
     for j in free:
         places = np.sort(mixed[:, j].reshape(n_lines, POINTS))
         rows = np.repeat(starts, POINTS, axis=0)
@@ -94,8 +107,10 @@ def near_thresholds(
         steps = np.sqrt(np.abs(np.diff(logs, axis=1)).sum(axis=2).round(10)).ravel()
         if steps.any():
             gaps = rng.choice(len(steps), len(pool), p=steps / steps.sum())
-            found[:, j] = rng.uniform(places[:, :-1].ravel()[gaps], places[:, 1:].ravel()[gaps])
-    return found
+            below = places[:, :-1].ravel()[gaps]
+            above = places[:, 1:].ravel()[gaps]
+            new_pool[:, j] = rng.uniform(below, above)
+    return new_pool
 
 
 def least_confident(
@@ -117,14 +132,16 @@ def _is_piecewise_constant(ask: Probabilities, rows: np.ndarray, card: DataCard)
 
     The least nudge to a whole number is 1. If there are no others, each row gets one such nudge.
     """
-    nudged, fine = rows.copy(), np.setdiff1d(card.free, np.flatnonzero(card.whole))
+    nudged = rows.copy()
+    fine = np.setdiff1d(card.free, np.flatnonzero(card.whole))
     if len(fine):
         nudged[:, fine] += 1e-5 * (np.median(rows, axis=0) - rows)[:, fine]
     else:
         columns = np.resize(card.free, len(rows))
         cells = np.arange(len(rows)), columns
         nudged[cells] += np.where(rows[cells] < (card.low + card.high)[columns] / 2, 1, -1)
-    before, after = ask(rows), ask(nudged.clip(card.low, card.high))
+    before = ask(rows)
+    after = ask(nudged.clip(card.low, card.high))
     unsure = (before.max(axis=1) < 1 - 1e-6) | (before.max(axis=1) == 1).all()
     unchanged = (before == after).all(axis=1)[unsure].sum()
     return before.shape[1] > 1 and unchanged > unsure.sum() * (0.5 if len(fine) else 0.2)

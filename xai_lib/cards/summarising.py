@@ -13,15 +13,13 @@ import pandas as pd
 from sklearn.utils.extmath import randomized_svd
 
 from xai_lib.cards.clusters import FACTORS, WIDE, normal_scores, ranked_clusters
-from xai_lib.cards.summary import LEVELS, Spread, Summary, short, step_of
+from xai_lib.cards.summary import LEVELS, Shares, Spread, Summary, short, step_of
 from xai_lib.tables.gate import Gate
 from xai_lib.tables.rounding import Rounding, count_individuals
 
 FEW_VALUES = 16  # a number with no more is described by shares, as a category is
 CLUSTER_SIZE = 5  # times `min_count`, so that most of a cluster lies between its two tails
 WELL_DESCRIBED = 0.98  # of a cluster's rows
-
-Shares = dict[float, float]  # of encoded values
 
 
 class Summaries(NamedTuple):
@@ -44,7 +42,8 @@ class _Cells:
     def described(self) -> np.ndarray:
         """The known values that the cluster may speak of."""
         if not self.by_shares:
-            return ~np.isnan(self.values) & self.are_enough(~np.isnan(self.values))
+            present = ~np.isnan(self.values)
+            return present & self.are_enough(present)
         values, counts = count_individuals(self.values, self.individuals)
         return np.isin(self.values, values[counts >= self.min_count])
 
@@ -85,15 +84,17 @@ def summarise(
     rng: np.random.Generator,
 ) -> Summaries:
     """The `codes` are in the gate's schema, and `missing` marks the cells that had no value."""
-    min_count = gate.min_count
-    clusters = ranked_clusters(codes, gate.schema, rng, individuals, CLUSTER_SIZE * min_count)
-    spreads, scores, scattered = [], [], []
+    least_individuals = CLUSTER_SIZE * gate.min_count
+    clusters = ranked_clusters(codes, gate.schema, rng, individuals, least_individuals)
+    spreads = []  # by column, and within that by cluster; the scores too
+    scores = []
+    scattered = []
     for j, feature in enumerate(gate.schema.features):
         rounding = gate.roundings[j]
         is_few_numbers = not feature.is_discrete and len(pd.unique(codes[:, j])) <= FEW_VALUES
         values = rounding.nearest(codes[:, j]) if is_few_numbers else codes[:, j]
         by_shares = feature.is_discrete or is_few_numbers
-        whole = _Cells(values, values, missing[:, j], individuals, min_count, by_shares)
+        whole = _Cells(values, values, missing[:, j], individuals, gate.min_count, by_shares)
         parts = [
             whole.part(rows, None if is_few_numbers else keys[:, j]) for rows, keys in clusters
         ]
@@ -101,13 +102,14 @@ def summarise(
             parts = [replace(cells, by_shares=cells.is_well_described) for cells in parts]
         spreads.append(_spreads(whole, parts, rounding))
         scores.append([cells.scores() for cells in parts])
-        scattered.append(_scattered([c for c in parts if c.by_shares and c.described.any()]))
-    summaries = [
-        Summary(len(rows), cluster_spreads, *_links(np.column_stack(cluster_scores)))
-        for (rows, _), cluster_spreads, cluster_scores in zip(
-            clusters, zip(*spreads, strict=True), zip(*scores, strict=True), strict=True
-        )
-    ]
+        listing = [cells for cells in parts if cells.by_shares and cells.described.any()]
+        scattered.append(_scattered(listing))
+
+    summaries = []
+    for i, (rows, _) in enumerate(clusters):
+        correlations, factors = _links(np.column_stack([column[i] for column in scores]))
+        cluster_spreads = tuple(column[i] for column in spreads)
+        summaries.append(Summary(len(rows), cluster_spreads, correlations, factors))
     return Summaries(tuple(summaries), tuple(scattered))
 
 
@@ -136,8 +138,9 @@ def _quantiles(cells: _Cells, rounding: Rounding) -> np.ndarray:
     """A cluster's tails are a few people's values. Each becomes a straight line with their mean."""
     values = cells.values[cells.described].clip(rounding.public[0], rounding.public[-1])
     order = np.argsort(values, kind="stable")
-    values, individuals = values[order], cells.individuals[cells.described][order]
-    for step in (1, -1):
+    values = values[order]
+    individuals = cells.individuals[cells.described][order]
+    for step in (1, -1):  # from below, and then from above
         newcomers = np.flatnonzero(~pd.Series(individuals[::step]).duplicated())
         n_rows = newcomers[cells.min_count - 1] + 1
         tail = values[::step][:n_rows]
@@ -150,15 +153,17 @@ def _scattered(listing: list[_Cells]) -> Shares:
     """Each value's share of the known values in the clusters that do not list it."""
     if not listing:
         return {}
-    left_out = np.concatenate([np.where(c.described, np.nan, c.values) for c in listing])
+    left_out = np.concatenate(
+        [np.where(cells.described, np.nan, cells.values) for cells in listing]
+    )
     values, counts = count_individuals(left_out, _joined(listing).individuals)
     values = values[counts >= listing[0].min_count]
     n_left_out = pd.Series(left_out).value_counts()[values].to_numpy()
-    n_known = sum(
+    n_present = sum(
         ~np.isin(values, cells.values[cells.described]) * np.count_nonzero(~np.isnan(cells.values))
         for cells in listing
     )
-    return dict(zip(values.tolist(), map(short, n_left_out / n_known), strict=True))
+    return dict(zip(values.tolist(), map(short, n_left_out / n_present), strict=True))
 
 
 def _joined(parts: list[_Cells]) -> _Cells:
@@ -168,13 +173,21 @@ def _joined(parts: list[_Cells]) -> _Cells:
 
 
 def _links(scores: np.ndarray) -> tuple[np.ndarray | None, np.ndarray | None]:
-    """Ties narrow a column's scores and weaken its correlations. Variances undo that."""
+    """The correlations, or for a wide table the factors.
+
+    Ties narrow a column's scores and weaken its correlations. Dividing by variances undoes that.
+    """
     n_rows, n_columns = scores.shape
     variances = scores.var(axis=0).clip(0.05)
     if n_columns > WIDE:
         _, sizes, axes = randomized_svd(scores, min(FACTORS, n_rows), random_state=0)
         factors = axes.T * sizes / np.sqrt(n_rows) / variances[:, None]
-        return None, (factors / np.linalg.norm(factors, axis=1).clip(1)[:, None]).round(2) + 0.0
+        lengths = np.linalg.norm(factors, axis=1).clip(1)
+        return None, _to_two_decimals(factors / lengths[:, None])
     correlations = scores.T @ scores / n_rows / np.outer(variances, variances)
     np.fill_diagonal(correlations, 1)
-    return correlations.clip(-1, 1).round(2) + 0.0, None
+    return _to_two_decimals(correlations.clip(-1, 1)), None
+
+
+def _to_two_decimals(numbers: np.ndarray) -> np.ndarray:
+    return numbers.round(2) + 0.0  # which turns −0 into 0

@@ -13,10 +13,12 @@ from xai_lib.tables.schema import Schema
 
 LEVELS = np.array([0, 1, 2.5, *range(5, 100, 5), 97.5, 99, 100]) / 100
 
+Shares = dict[float, float]  # of encoded values
+
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """One column's known values: each with its share, or without `shares`, the quantiles.
+    """One column's `values`: each with its share, or without `shares`, the quantiles.
 
     The values between quantiles are multiples of `step`. If that is None, the quantiles show it.
     """
@@ -28,7 +30,7 @@ class Spread:
 
     @classmethod
     def by_shares(cls, missing: float, values: np.ndarray, keys: np.ndarray) -> "Spread":
-        """The shares of these known `values`, in the order of their `keys`."""
+        """The shares of these `values`, in the order of their `keys`."""
         _, first, counts = np.unique(keys, return_index=True, return_counts=True)
         shares = [short(count / len(values)) for count in counts]
         return cls(short(missing), values[first], np.array(shares))
@@ -51,14 +53,16 @@ class Spread:
         """Ranks run from 0 to 1, and missing values take the lowest."""
         if self.missing == 1 or not len(self.values):
             return np.full(len(ranks), np.nan)
-        among_known = (ranks - self.missing) / (1 - self.missing)
+        among_present = (ranks - self.missing) / (1 - self.missing)
         if self.shares is None:
             step = step_of(self.values) if self.step is None else self.step
-            values = _in_steps(np.interp(among_known, LEVELS, self.values), step)
+            values = _in_steps(np.interp(among_present, LEVELS, self.values), step)
         else:
             ends = self.shares.cumsum()
-            values = self.values[ends.searchsorted(among_known * ends[-1]).clip(max=len(ends) - 1)]
-        return np.where(among_known < 0, np.nan, values)
+            values = self.values[
+                ends.searchsorted(among_present * ends[-1]).clip(max=len(ends) - 1)
+            ]
+        return np.where(among_present < 0, np.nan, values)
 
     def to_dict(self, feature: Feature) -> dict[str, Any]:
         values = feature.save_values(self.values)

@@ -10,9 +10,11 @@ import pandas as pd
 from sklearn.exceptions import NotFittedError
 
 from xai_lib.arguments import require_count
+from xai_lib.models.adapters import interface_of
 from xai_lib.models.fitted.categories import Known, known_categories
 from xai_lib.models.fitted.columns import dropped_columns
-from xai_lib.models.frameworks import Interface, are_probabilities, interface_of
+from xai_lib.models.interface import Interface
+from xai_lib.models.probabilities import are_probabilities
 from xai_lib.tables.frames import as_table, has_names, in_form_of, without_rows
 from xai_lib.tables.schema import Schema, suggestion
 
@@ -42,14 +44,16 @@ class Teacher:
         if max_queries is not None:
             require_count("max_queries", max_queries, 0)
             self.max_queries = max_queries
-        self.model, self.batch_size, self.queries = model, batch_size, 0
+        self.model = model
+        self.batch_size = batch_size
+        self.queries = 0
         self.interface  # noqa: B018  (refuses what is no model)
 
     @property
     def classes(self) -> np.ndarray | None:
         """The classes that the model says it knows. A function does not say."""
-        known = self.interface.classes
-        return self._scored if known is None else np.asarray(known)
+        declared = self.interface.classes
+        return self._scored if declared is None else np.asarray(declared)
 
     @property
     def has_probabilities(self) -> bool:
@@ -66,23 +70,29 @@ class Teacher:
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """For each row of `X`, the probability of each of the `classes`."""
-        if (scores := self.scores(X)).ndim == 1:
+        scores = self.scores(X)
+        if scores.ndim == 1:
             raise ValueError("The model gives one answer for each row, and no class probabilities.")
         return scores
 
     def own_columns(self, table: pd.DataFrame) -> pd.DataFrame:
         """The columns of `table` that the model was fitted on, in order; all, if it names none."""
-        if (names := self.interface.names) is None:
+        names = self.interface.names
+        if names is None:
             return table
         # LightGBM writes an underscore for each space in a name.
-        given = {str(name).replace(" ", "_"): name for name in table} | {str(n): n for n in table}
-        if absent := [name for name in names if name not in given]:
-            idle = dropped_columns(self.innermost_model).intersection(absent)
-            table, given = table.assign(**dict.fromkeys(idle, np.nan)), given | {n: n for n in idle}
-        if absent := [name for name in absent if name not in given]:
-            hint = suggestion(absent[0], [str(name) for name in table if name not in names])
+        labels = {str(label).replace(" ", "_"): label for label in table}
+        labels |= {str(label): label for label in table}
+        absent = [name for name in names if name not in labels]
+        if absent:  # a column that the model only drops may as well be empty
+            unread = dropped_columns(self.innermost_model).intersection(absent)
+            table = table.assign(**dict.fromkeys(unread, np.nan))
+            labels |= {name: name for name in unread}
+            absent = [name for name in absent if name not in unread]
+        if absent:
+            hint = suggestion(absent[0], [str(label) for label in table if label not in names])
             raise ValueError(f"The model needs the column {', '.join(map(repr, absent))}.{hint}")
-        wanted = [given[name] for name in names]
+        wanted = [labels[name] for name in names]
         return table if table.columns.tolist() == wanted else table[wanted]
 
     def in_the_form_of(self, given: Any) -> Self:
@@ -100,13 +110,15 @@ class Teacher:
     @property
     def queries_left(self) -> int:
         """How many more rows it may be asked about."""
-        return int(min(10**15, *(t.max_queries - t.queries for t in self._chain)))
+        budgets = [teacher.max_queries - teacher.queries for teacher in self._chain]
+        return int(min(10**15, *budgets))
 
     def classify(self, X: Any) -> np.ndarray:
         """The class of each row of `X`, for the methods that know only classes."""
         if self.interface.is_regressor:
             raise TypeError("The model is a regressor, and this method needs a classifier.")
-        if has_fractions(answers := self.predict(X)):
+        answers = self.predict(X)
+        if has_fractions(answers):
             raise ValueError("The teacher gave fractions, not classes. Compare with a threshold.")
         return answers
 
@@ -134,30 +146,29 @@ class Teacher:
         return chain
 
     def _ask(self, method: Callable[[Any], Any], X: Any, declared: bool = False) -> np.ndarray:
-        table, parts = self.as_expected(X), []
+        """Answers that are `declared` to be probabilities are taken as they come."""
+        table = self.as_expected(X)
         if len(table) > self.queries_left:
             raise ValueError(f"{len(table):,} more queries would pass the teacher's max_queries.")
         size = min(teacher.batch_size for teacher in self._chain)
+        parts = []
         for start in range(0, len(table), size):
-            batch, started = table[start : start + size], time.process_time()
-            try:
-                answers = method(batch.copy() if hasattr(batch, "copy") else batch)  # it may write
-            except NotFittedError:
-                raise NotFittedError("The model is not fitted yet. Call its fit first.") from None
-            except Exception as error:  # a model is any code at all
-                cause = " ".join(str(error).split())
-                raise ValueError(f"The model raised {type(error).__name__}: {cause}") from error
+            batch = table[start : start + size]
+            started = time.process_time()
+            given = _call(method, batch)
             for teacher in self._chain:
                 teacher.queries += len(batch)
                 teacher.seconds += time.process_time() - started
-            parts.append(np.asarray(answers) if declared else self._checked(answers, len(batch)))
-            if parts[-1].ndim == 2:
-                self._scored = np.asarray(getattr(answers, "columns", range(parts[-1].shape[1])))
+            answers = np.asarray(given) if declared else self._checked(given, len(batch))
+            if answers.ndim == 2:
+                self._scored = np.asarray(getattr(given, "columns", range(answers.shape[1])))
+            parts.append(answers)
         return np.concatenate(parts)
 
     def as_expected(self, X: Any) -> Any:
         """The table `X` as the model is given it."""
-        interface, table = self.interface, as_table(X)
+        interface = self.interface
+        table = as_table(X)
         form = X if self._form is None else self._form
         if interface.names is not None and has_names(form) and has_names(X):
             return self._with_learnt_gaps(self.own_columns(table))
@@ -173,12 +184,15 @@ class Teacher:
     def _with_learnt_gaps(self, table: pd.DataFrame) -> pd.DataFrame:
         """Our gaps are NaN, and a model that was fitted with pandas 2 may know only None."""
         names = [name for name in self._know_only_none if name in table and table[name].hasnans]
-        own = {name: table[name].astype(object).where(table[name].notna(), None) for name in names}
-        return table.assign(**own) if own else table
+        columns = {
+            name: table[name].astype(object).where(table[name].notna(), None) for name in names
+        }
+        return table.assign(**columns) if columns else table
 
     @cached_property
     def _know_only_none(self) -> list[str]:
-        return [name for name, known in self.known_categories([]).items() if known.gap_is_none]
+        learnt = self.known_categories([])
+        return [name for name, categories in learnt.items() if categories.gap_is_none]
 
     def _checked(self, given: Any, n_rows: int) -> np.ndarray:
         answers = np.asarray(given)
@@ -188,11 +202,8 @@ class Teacher:
             raise ValueError("The teacher answered infinity. It must give finite numbers.")
         if answers.shape in ((n_rows,), (n_rows, 1)):
             return answers.ravel()
-        if (
-            are_probabilities(answers)
-            and len(answers) == n_rows
-            and not self.interface.is_regressor
-        ):
+        is_row_of_scores = are_probabilities(answers) and len(answers) == n_rows
+        if is_row_of_scores and not self.interface.is_regressor:
             return answers
         raise ValueError(
             f"Asked about {n_rows} rows, the teacher gave answers of shape {answers.shape}. It "
@@ -201,6 +212,17 @@ class Teacher:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "interface"}
+
+
+def _call(method: Callable[[Any], Any], batch: Any) -> Any:
+    """The model gets a copy, since it may write to it."""
+    try:
+        return method(batch.copy() if hasattr(batch, "copy") else batch)
+    except NotFittedError:
+        raise NotFittedError("The model is not fitted yet. Call its fit first.") from None
+    except Exception as error:  # a model is any code at all
+        cause = " ".join(str(error).split())
+        raise ValueError(f"The model raised {type(error).__name__}: {cause}") from error
 
 
 def has_fractions(answers: np.ndarray) -> bool:

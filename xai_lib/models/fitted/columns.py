@@ -18,7 +18,8 @@ def names_in(model: Any) -> list[str] | None:
     if "lightgbm.Booster" in ancestry(model):
         return real_names(model.feature_name())
     for attribute in ("feature_names_in_", "feature_names_"):  # the second is CatBoost's
-        if (names := getattr(model, attribute, None)) is not None:
+        names = getattr(model, attribute, None)
+        if names is not None:
             return real_names(names)
     if "xgboost.Booster" in ancestry(model):
         return real_names(model.feature_names)
@@ -38,10 +39,11 @@ def real_names(names: Sequence[Any] | None) -> list[str] | None:
 def lightgbm_categories(model: Any) -> dict[int, list[Any]]:
     """By position, the columns that LightGBM must be given as categories again, even numbers."""
     booster = getattr(model, "booster_", model)
-    if not (values := getattr(booster, "pandas_categorical", None)):
+    values = getattr(booster, "pandas_categorical", None)
+    if not values:
         return {}
-    known = booster.params  # under its first name after training, and its second after loading
-    positions = known.get("categorical_column") or known.get("categorical_feature") or []
+    params = booster.params  # with the first name after training, and the second after loading
+    positions = params.get("categorical_column") or params.get("categorical_feature") or []
     return dict(zip(positions, values, strict=True)) if len(positions) == len(values) else {}
 
 
@@ -51,6 +53,16 @@ def dropped_columns(model: Any) -> set[str]:
         model = model.steps[0][1] if hasattr(model, "steps") else model.best_estimator_
     if not (hasattr(model, "transformers_") and hasattr(model, "feature_names_in_")):
         return set()
-    header = pd.DataFrame([model.feature_names_in_], columns=model.feature_names_in_)
-    taken = [own for _, part, own in model.transformers_ if part != "drop" and np.size(own)]
-    return set(header).difference(*(np.ravel(_safe_indexing(header, own, axis=1)) for own in taken))
+    names = model.feature_names_in_
+    dropped = set(names)
+    for _, part, columns in model.transformers_:
+        if part != "drop" and np.size(columns):
+            dropped -= set(names[positions_chosen(model, columns)])
+    return dropped
+
+
+def positions_chosen(transformer: Any, columns: Any) -> np.ndarray:
+    """A ColumnTransformer's part may choose its `columns` by name, position, slice or mask."""
+    names = getattr(transformer, "feature_names_in_", None)
+    positions = pd.DataFrame([range(transformer.n_features_in_)], columns=names)
+    return np.ravel(_safe_indexing(positions, columns, axis=1))

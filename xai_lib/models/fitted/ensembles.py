@@ -8,6 +8,7 @@ import numpy as np
 from xai_lib.models.fitted.columns import ancestry
 from xai_lib.models.fitted.reconstruction import LEAF, CountedTree
 
+VAST = 1e37  # a threshold beyond this only asks whether a value is missing
 SCIKIT_LEARN = {"sklearn.BaseDecisionTree", "sklearn.BaseForest", "sklearn.BaseGradientBoosting"}
 
 
@@ -18,13 +19,13 @@ def counted_trees(model: Any) -> list[CountedTree] | None:
         members = np.ravel(getattr(model, "estimators_", [model]))
         return [_scikit_learn(member.tree_) for member in members]
     if "sklearn.BaseHistGradientBoosting" in kinds:
-        return [_histogram(tree.nodes) for tree in np.ravel(model._predictors)]
+        predictors = model._predictors  # noqa: SLF001  (no public member has the trees)
+        return [_histogram(tree.nodes) for tree in np.ravel(predictors)]
     if kinds & {"xgboost.Booster", "xgboost.XGBModel"}:
         booster = model.get_booster() if hasattr(model, "fit") else model
         saved = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
-        trees = saved.get("gbtree", saved)["model"].get(
-            "trees"
-        )  # "dart" nests, "gblinear" has none
+        saved = saved.get("gbtree", saved)  # "dart" nests it
+        trees = saved["model"].get("trees")  # "gblinear" has none
         return trees and [_xgboost(tree) for tree in trees]
     if kinds & {"lightgbm.Booster", "lightgbm.LGBMModel"}:
         saved = getattr(model, "booster_", model).dump_model()
@@ -35,9 +36,8 @@ def counted_trees(model: Any) -> list[CountedTree] | None:
 def _tree(
     column: Any, threshold: Any, left: Any, right: Any, counts: Any, is_threshold: Any
 ) -> CountedTree:
-    """A test of whether a value is missing has a threshold that is vast or infinite."""
     threshold = np.asarray(threshold, float)
-    asks = np.asarray(is_threshold, bool) & (np.abs(threshold) < 1e37)
+    asks = np.asarray(is_threshold, bool) & (np.abs(threshold) < VAST)
     return CountedTree(
         np.where(asks, np.asarray(column, int), LEAF),
         threshold,
@@ -50,12 +50,14 @@ def _scikit_learn(tree: Any) -> CountedTree:
     counts = tree.weighted_n_node_samples[:, None]
     if tree.n_outputs == 1 and tree.max_n_classes > 1:
         counts = counts * tree.value[:, 0] / tree.value[:, 0].sum(axis=1, keepdims=True)
-    left, right = tree.children_left, tree.children_right
+    left = tree.children_left
+    right = tree.children_right
     return _tree(tree.feature, tree.threshold, left, right, counts, left > 0)
 
 
 def _histogram(nodes: np.ndarray) -> CountedTree:
-    column, threshold = nodes["feature_idx"], nodes["num_threshold"]
+    column = nodes["feature_idx"]
+    threshold = nodes["num_threshold"]
     is_threshold = (nodes["is_leaf"] | nodes["is_categorical"]) == 0
     return _tree(column, threshold, nodes["left"], nodes["right"], nodes["count"], is_threshold)
 
@@ -63,13 +65,15 @@ def _histogram(nodes: np.ndarray) -> CountedTree:
 def _xgboost(tree: dict[str, Any]) -> CountedTree:
     """It asks "less than", and keeps sums of second derivatives, which weigh doubtful rows more."""
     below = np.nextafter(np.array(tree["split_conditions"], np.float32), np.float32(-np.inf))
-    left, right = np.array(tree["left_children"]), tree["right_children"]
+    left = np.array(tree["left_children"])
+    right = tree["right_children"]
     is_threshold = (left > 0) & (np.array(tree["split_type"]) == 0)
     return _tree(tree["split_indices"], below, left, right, tree["sum_hessian"], is_threshold)
 
 
 def _lightgbm(root: dict[str, Any]) -> CountedTree:
-    nodes, records = [root], []
+    nodes = [root]
+    records = []
     for node in nodes:  # which grows as it is read
         count = node.get("internal_count", node.get("leaf_count", 1))
         asks = node.get("decision_type") == "<="

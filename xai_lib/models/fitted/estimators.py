@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from xai_lib.models.fitted.columns import ancestry, lightgbm_categories
-from xai_lib.models.fitted.ensembles import counted_trees
+from xai_lib.models.fitted.ensembles import VAST, counted_trees
 from xai_lib.models.fitted.pipelines import Trail, Views
 from xai_lib.models.fitted.reconstruction import CountedTree
 
@@ -31,10 +31,13 @@ def width_of(model: Any) -> int | None:
 
 def read_estimator(model: Any, views: Views, trail: Trail) -> tuple[list[CountedTree], Views]:
     """Add to the trail's facts. Return its trees, if it has any, and the columns that they see."""
-    kinds, where, views = ancestry(model), type(model).__name__, list(views)
+    kinds = ancestry(model)
+    where = type(model).__name__
+    views = list(views)
     if not any(views):
         return [], views
-    if (moments := _input_moments(model)) and len(moments[0]) == len(views):
+    moments = _input_moments(model)
+    if moments and len(moments[0]) == len(views):
         trail.note_moments(views, *moments)
     if kinds & {"lightgbm.Booster", "lightgbm.LGBMModel"}:
         for j, values in lightgbm_categories(model).items():
@@ -44,13 +47,15 @@ def read_estimator(model: Any, views: Views, trail: Trail) -> tuple[list[Counted
     trees = counted_trees(model)
     unread: Any = range(len(views)) if trees is None else ()
     if "catboost.CatBoost" in kinds:
-        for j, borders in (all_borders := model.get_borders()).items():
+        all_borders = model.get_borders()
+        for j, borders in all_borders.items():
             _note_borders(trail, views[j : j + 1], np.array(borders), where)
         unread = set(unread).difference(all_borders)
     if kinds & {"xgboost.Booster", "xgboost.XGBModel"} and trees:
         booster = model.get_booster() if hasattr(model, "fit") else model
         unread = [j for j, kind in enumerate(booster.feature_types or ()) if kind == "c"]
-    trail.lost |= {view.column for j in unread if (view := views[j])}
+    unread_views = [views[j] for j in unread]
+    trail.lost |= {view.column for view in unread_views if view}
     return trees or [], views
 
 
@@ -59,36 +64,53 @@ def _categories_first(model: Any, views: Views, trail: Trail) -> Views:
     if model.is_categorical_ is None:
         return views
     categories = list(compress(views, model.is_categorical_))
-    coded = trail.follow(model._preprocessor.named_transformers_["encoder"], categories)
+    preprocessor = model._preprocessor  # noqa: SLF001  (no public member has the categories)
+    coded = trail.follow(preprocessor.named_transformers_["encoder"], categories)
     return (coded or [None] * len(categories)) + list(compress(views, ~model.is_categorical_))
 
 
 def _note_borders(trail: Trail, view: Views, borders: np.ndarray, where: str) -> None:
     """CatBoost keeps those of its quantiles that a tree uses, so take them as evenly spaced."""
-    if len(borders := borders[np.abs(borders) < 1e37]):
+    borders = borders[np.abs(borders) < VAST]
+    if len(borders):
         margin = (np.ptp(borders) or abs(borders[0]) or 1) / (len(borders) + 1)
         values = [borders[0] - margin, *borders, borders[-1] + margin]
         trail.note_quantiles(view, np.linspace(0, 1, len(values)), [values], "thresholds", where)
 
 
 def _input_moments(model: Any) -> tuple[np.ndarray, np.ndarray, str] | None:
-    """From a first layer that normalises. Only a Sequential is known to run its layers in order."""
-    kinds = ancestry(model)
-    if not kinds & {"torch.Sequential", "keras.Sequential", "keras.Functional"}:
+    """The means and variances in a first layer that normalises, and the name of that layer."""
+    first = _first_layer(model)
+    if first is None:
         return None
-    layers = model.layers if "keras.Model" in kinds else list(model)
-    if "keras.Model" in kinds and "keras.Sequential" not in kinds:
-        fed = [own for own in layers[1:] if getattr(own, "input", None) is model.inputs[0]]
-        layers = fed if len(model.inputs) == len(fed) == 1 else []
-    first = next((layer for layer in layers if type(layer).__name__ not in UNCHANGING), None)
-    if nested := first is not None and _input_moments(first):
+    if nested := _input_moments(first):
         return nested
+    if getattr(first, "invert", False):
+        return None
     for names in MOMENTS:
-        own: list[Any] = [getattr(first, name, None) for name in names]
-        if all(value is not None for value in own) and not getattr(first, "invert", False):
-            mean, variance = (
-                np.ravel(v.tolist() if hasattr(v, "tolist") else v.numpy()) for v in own
-            )
+        tensors = [getattr(first, name, None) for name in names]
+        if all(tensor is not None for tensor in tensors):
+            mean, variance = map(_as_array, tensors)
             untrained = not mean.any() and (variance == 1).all()
             return None if untrained else (mean, variance, type(first).__name__)
     return None
+
+
+def _first_layer(model: Any) -> Any:
+    """The first that changes its input. Only a Sequential is known to run its layers in order."""
+    kinds = ancestry(model)
+    if "torch.Sequential" in kinds:
+        layers = list(model)
+    elif "keras.Sequential" in kinds:
+        layers = model.layers
+    elif "keras.Functional" in kinds:
+        source = model.inputs[0]
+        fed = [layer for layer in model.layers[1:] if getattr(layer, "input", None) is source]
+        layers = fed if len(model.inputs) == len(fed) == 1 else []
+    else:
+        return None
+    return next((layer for layer in layers if type(layer).__name__ not in UNCHANGING), None)
+
+
+def _as_array(tensor: Any) -> np.ndarray:
+    return np.ravel(tensor.tolist() if hasattr(tensor, "tolist") else tensor.numpy())

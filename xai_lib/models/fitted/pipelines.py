@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
-from sklearn import preprocessing as steps
+from sklearn import preprocessing
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing
 
-from xai_lib.models.fitted.facts import Facts
+from xai_lib.models.fitted.columns import positions_chosen
+from xai_lib.models.fitted.facts import Facts, Known
 from xai_lib.tables.feature import Value, plain
 
 
@@ -54,6 +54,17 @@ class Trail:
         self.found: dict[tuple[str, str], set[int]] = defaultdict(set)  # (what, where) -> columns
         self.lost: set[int] = set()
 
+    def to_last_step(self, model: Any, views: Views) -> tuple[Any, Views]:
+        """The estimator inside pipelines and searches, and the columns that reach it."""
+        for wrapped in ("best_estimator_", "regressor_"):
+            if hasattr(model, wrapped):
+                return self.to_last_step(getattr(model, wrapped), views)
+        if not isinstance(model, Pipeline):
+            return model, views
+        for _, step in model.steps[:-1]:
+            views = self.follow(step, views)
+        return self.to_last_step(model.steps[-1][1], views)
+
     def follow(self, step: Any, views: Views) -> Views:
         """The columns that a fitted transformer gives for these. None is one we cannot name."""
         if step in (None, "passthrough") or _does_nothing(step):
@@ -64,60 +75,79 @@ class Trail:
             return views
         if not any(views):
             return []
-        if isinstance(step, ColumnTransformer):
-            return self._side_by_side(step, views)
-        if isinstance(step, SimpleImputer):
-            return self._imputed(step, views)
-        if hasattr(step, "get_support"):
-            return [views[j] for j in step.get_support(indices=True)]
-        if (after := self._scaled(step, views) or self._encoded(step, views)) is None:
+        after = self._transformed(step, views) if _width_taken(step) == len(views) else None
+        if after is None:
             self.lost |= {view.column for view in views if view}
         return after or []
 
     def note_moments(self, views: Views, means: Any, variances: Any, where: str) -> None:
         for view, mean, variance in zip(views, means, variances, strict=True):
             if view and view.flags:
-                self._about(view, "shares of categories", where).shares[view.flags[0]] = view.undo(
-                    mean
-                )
+                facts = self._about(view, "shares of categories", where)
+                facts.shares[view.flags[0]] = view.undo(mean)
             elif view and view.is_value and np.isfinite(mean):
                 facts = self._about(view, "means and variances", where)
-                facts.mean, facts.deviation = view.undo(mean), view.scale * np.sqrt(variance)
+                facts.mean = view.undo(mean)
+                facts.deviation = view.scale * np.sqrt(variance)
 
     def note_quantiles(self, views: Views, levels: Any, values: Any, what: str, where: str) -> None:
         """`values` has a row for each view."""
-        for view, own in zip(views, values, strict=True):
-            if view and view.is_value and np.isfinite(own := np.asarray(own, float)).all():
-                self._about(view, what, where).quantiles.update(
-                    zip(levels, view.undo(own), strict=True)
-                )
+        for view, row in zip(views, values, strict=True):
+            if not (view and view.is_value):
+                continue
+            quantiles = np.asarray(row, float)
+            if np.isfinite(quantiles).all():
+                facts = self._about(view, what, where)
+                facts.quantiles.update(zip(levels, view.undo(quantiles), strict=True))
 
-    def note_categories(self, view: View | None, values: Sequence[Any], where: str) -> View | None:
+    def note_categories(
+        self, view: View | None, values: Sequence[Any], where: str, in_order: bool = False
+    ) -> View | None:
+        """The view of their codes. Only categories of an unchanged column are the table's."""
         if not (view and view == View(view.column)):
             return None
         codes = tuple(None if pd.isna(value) else plain(value) for value in values)
-        self._about(view, "categories", where).categories = [c for c in codes if c is not None]
+        gaps = [value for value, code in zip(values, codes, strict=True) if code is None]
+        gap_is_none = len(gaps) == 1 and gaps[0] is None
+        facts = self._about(view, "categories", where)
+        facts.categories = [code for code in codes if code is not None]
+        facts.encoded = Known(list(pd.Series(values).dropna()), in_order, gap_is_none)
         return replace(view, codes=codes)
 
     def _about(self, view: View, what: str, where: str) -> Facts:
         self.found[what, where].add(view.column)
         return self.facts[view.column]
 
+    def _transformed(self, step: Any, views: Views) -> Views | None:
+        """None if the step makes its columns unrecognisable."""
+        if isinstance(step, ColumnTransformer):
+            return self._side_by_side(step, views)
+        if isinstance(step, SimpleImputer):
+            return self._imputed(step, views)
+        if hasattr(step, "get_support"):
+            return [views[j] for j in step.get_support(indices=True)]
+        if hasattr(step, "categories_"):
+            return self._encoded(step, views)
+        self._note_ranks(step, views)
+        return self._scaled(step, views)
+
     def _side_by_side(self, step: ColumnTransformer, views: Views) -> Views:
-        positions = pd.DataFrame(
-            [range(len(views))], columns=getattr(step, "feature_names_in_", None)
-        )
         after: Views = []
         for name, part, columns in step.transformers_:
-            if width := len(range(2**31)[step.output_indices_[name]]):
-                chosen = np.ravel(_safe_indexing(positions, columns, axis=1))
-                own = self.follow(part, [views[j] for j in chosen]) or [None] * width
-                weight = (step.transformer_weights or {}).get(name, 1)
-                after += [view and replace(view, scale=view.scale / weight) for view in own]
+            outputs = step.output_indices_[name]
+            width = outputs.stop - outputs.start
+            if not width:
+                continue
+            chosen = [views[j] for j in positions_chosen(step, columns)]
+            transformed = self.follow(part, chosen) or [None] * width
+            weight = (step.transformer_weights or {}).get(name, 1)
+            for view in transformed:
+                after.append(replace(view, scale=view.scale / weight) if view and weight else None)
         return after
 
     def _imputed(self, step: SimpleImputer, views: Views) -> Views:
-        filling, where = step.statistics_, "SimpleImputer"
+        filling = step.statistics_
+        where = "SimpleImputer"
         if step.strategy == "median":
             self.note_quantiles(views, [0.5], filling[:, None], "medians", where)
         for view, mean in zip(views, filling, strict=True):
@@ -127,67 +157,69 @@ class Trail:
         return kept + [None] * (len(step.indicator_.features_) if step.add_indicator else 0)
 
     def _scaled(self, step: Any, views: Views) -> Views | None:
-        where, zero, one = type(step).__name__, np.zeros(len(views)), np.ones(len(views))
-        if isinstance(step, steps.StandardScaler):
+        where = type(step).__name__
+        shifts = np.zeros(len(views))
+        scales = np.ones(len(views))
+        if isinstance(step, preprocessing.StandardScaler):
             if step.var_ is not None:
                 self.note_moments(views, step.mean_, step.var_, where)
-            shift, scale = (
-                step.mean_ if step.with_mean else zero,
-                step.scale_ if step.with_std else one,
-            )
-        elif isinstance(step, steps.MinMaxScaler):
-            self.note_quantiles(
-                views, [0, 1], np.c_[step.data_min_, step.data_max_], "ranges", where
-            )
-            shift, scale = -step.min_ / step.scale_, 1 / step.scale_
-        elif isinstance(step, steps.MaxAbsScaler):
-            self.note_quantiles(
-                views, [0, 1], np.c_[-step.max_abs_, step.max_abs_], "greatest sizes", where
-            )
-            shift, scale = zero, step.scale_
-        elif isinstance(step, steps.RobustScaler):
-            shift, scale = (
-                own if own is not None else d
-                for own, d in ((step.center_, zero), (step.scale_, one))
-            )
+            shifts = step.mean_ if step.with_mean else shifts
+            scales = step.scale_ if step.with_std else scales
+        elif isinstance(step, preprocessing.MinMaxScaler):
+            ranges = np.column_stack([step.data_min_, step.data_max_])
+            self.note_quantiles(views, [0, 1], ranges, "ranges", where)
+            shifts = -step.min_ / step.scale_
+            scales = 1 / step.scale_
+        elif isinstance(step, preprocessing.MaxAbsScaler):
+            ranges = np.column_stack([-step.max_abs_, step.max_abs_])
+            self.note_quantiles(views, [0, 1], ranges, "greatest sizes", where)
+            scales = step.scale_
+        elif isinstance(step, preprocessing.RobustScaler):
             if step.with_centering and step.with_scaling:
                 self._note_robust(step, views)
+            shifts = step.center_ if step.with_centering else shifts
+            scales = step.scale_ if step.with_scaling else scales
         else:
             return None
-        triples = zip(views, shift, scale, strict=True)
         return [
-            v and replace(v, shift=v.undo(by), scale=v.scale * times) for v, by, times in triples
+            view and replace(view, shift=view.undo(shift), scale=view.scale * scale)
+            for view, shift, scale in zip(views, shifts, scales, strict=True)
         ]
 
-    def _note_robust(self, step: steps.RobustScaler, views: Views) -> None:
+    def _note_robust(self, step: preprocessing.RobustScaler, views: Views) -> None:
         """A median and the distance between two quantiles, read as those of a bell curve."""
         low, high = ndtri(np.clip(step.quantile_range, 0.05, 99.95) / 100)
         deviations = step.scale_ if step.unit_variance else step.scale_ / (high - low)
         for view, median, deviation in zip(views, step.center_, deviations, strict=True):
             if view and view.is_value:
                 facts = self._about(view, "medians and spreads", "RobustScaler")
-                facts.mean, facts.deviation = view.undo(median), view.scale * deviation
+                facts.mean = view.undo(median)
+                facts.deviation = view.scale * deviation
+
+    def _note_ranks(self, step: Any, views: Views) -> None:
+        """These steps record quantiles, but what they give is no longer the column."""
+        where = type(step).__name__
+        if isinstance(step, preprocessing.QuantileTransformer):
+            self.note_quantiles(views, step.references_, step.quantiles_.T, "quantiles", where)
+        if isinstance(step, preprocessing.KBinsDiscretizer):
+            for view, edges in zip(views, step.bin_edges_, strict=True):
+                quantiles = edges if step.strategy == "quantile" else edges[[0, -1]]
+                levels = np.linspace(0, 1, len(quantiles))
+                self.note_quantiles([view], levels, [quantiles], "bin edges", where)
 
     def _encoded(self, step: Any, views: Views) -> Views | None:
-        where = type(step).__name__
-        if isinstance(step, steps.QuantileTransformer):
-            self.note_quantiles(views, step.references_, step.quantiles_.T, "quantiles", where)
-        if isinstance(step, steps.KBinsDiscretizer):
-            for view, edges in zip(views, step.bin_edges_, strict=True):
-                known = edges if step.strategy == "quantile" else edges[[0, -1]]
-                self.note_quantiles(
-                    [view], np.linspace(0, 1, len(known)), [known], "bin edges", where
-                )
-        if not isinstance(step, steps.OneHotEncoder | steps.OrdinalEncoder | steps.TargetEncoder):
-            return None
+        is_ordinal = isinstance(step, preprocessing.OrdinalEncoder)
         coded = [
-            self.note_categories(*own, where) for own in zip(views, step.categories_, strict=True)
+            self.note_categories(view, values, type(step).__name__, is_ordinal)
+            for view, values in zip(views, step.categories_, strict=True)
         ]
-        merged = any(own is not None for own in getattr(step, "infrequent_categories_", ()))
-        if merged or isinstance(step, steps.TargetEncoder) or not all(coded):
+        infrequent = getattr(step, "infrequent_categories_", ())
+        if not all(coded) or any(merged is not None for merged in infrequent):
             return None
-        if isinstance(step, steps.OrdinalEncoder):
+        if is_ordinal:
             return coded
+        if not isinstance(step, preprocessing.OneHotEncoder):
+            return None
         dropped = [None] * len(coded) if step.drop_idx_ is None else step.drop_idx_
         return [
             View(view.column, flags=(value,))
@@ -199,4 +231,11 @@ class Trail:
 
 def _does_nothing(step: Any) -> bool:
     """A fitted ColumnTransformer holds its "passthrough" as such a step."""
-    return isinstance(step, steps.FunctionTransformer) and step.func is None
+    return isinstance(step, preprocessing.FunctionTransformer) and step.func is None
+
+
+def _width_taken(step: Any) -> int | None:
+    """None for a step that is not fitted, or does not say."""
+    if hasattr(step, "categories_"):
+        return len(step.categories_)
+    return getattr(step, "n_features_in_", None)

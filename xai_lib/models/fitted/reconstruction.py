@@ -46,8 +46,9 @@ def scales_of(trees: Sequence[CountedTree], n_columns: int) -> list[Scale]:
     thresholds = np.concatenate([tree.threshold for tree in trees])[order]
     scales = []
     for part in np.split(thresholds, columns[order].searchsorted(range(n_columns)))[1:]:
-        own, counts = np.unique(part, return_counts=True)
-        scales.append(Scale(own, (counts.cumsum() - counts / 2 + 1) / (counts.sum() + 2)))
+        distinct, counts = np.unique(part, return_counts=True)
+        places = (counts.cumsum() - counts / 2 + 1) / (counts.sum() + 2)
+        scales.append(Scale(distinct, places))
     return scales
 
 
@@ -90,8 +91,8 @@ def _of_whole_numbers(thresholds: np.ndarray) -> bool:
 def _on_scales(tree: CountedTree, scales: Sequence[Scale]) -> CountedTree:
     places = np.zeros(len(tree.column))
     for j in np.unique(tree.column[tree.column != LEAF]):
-        own = tree.column == j
-        places[own] = scales[j].places[scales[j].thresholds.searchsorted(tree.threshold[own])]
+        nodes = tree.column == j
+        places[nodes] = scales[j].places[scales[j].thresholds.searchsorted(tree.threshold[nodes])]
     return tree._replace(threshold=places)
 
 
@@ -99,18 +100,29 @@ def _match_counts(
     places: np.ndarray, classes: np.ndarray, tree: CountedTree, rng: np.random.Generator
 ) -> None:
     """Level by level. A row stays between `low` and `high`, so it keeps the path that it took."""
-    rows, nodes = np.arange(len(places)), np.zeros(len(places), int)
-    low, high = np.zeros(places.shape), np.ones(places.shape)
-    move = partial(_crossed, rng=rng) if tree.counts.shape[1] > 1 else _stretched
+    rows = np.arange(len(places))
+    nodes = np.zeros(len(places), int)
+    low = np.zeros(places.shape)
+    high = np.ones(places.shape)
+    n_classes = tree.counts.shape[1]
+    move = partial(_crossed, rng=rng) if n_classes > 1 else _stretched
     for _ in range(MOST_LEVELS):
         asking = tree.column[nodes] != LEAF
-        rows, nodes = rows[asking], nodes[asking]
-        cells, threshold, own = (rows, tree.column[nodes]), tree.threshold[nodes], classes[rows]
-        group = nodes * tree.counts.shape[1] + own
+        rows = rows[asking]
+        nodes = nodes[asking]
+        cells = (rows, tree.column[nodes])
+        threshold = tree.threshold[nodes]
+        labels = classes[rows]
+
+        # The share that goes left, among the rows of the same node and class: now, and as recorded.
+        group = nodes * n_classes + labels
         now = np.bincount(group, places[cells] <= threshold)[group] / np.bincount(group)[group]
-        n_left, n_rows = tree.counts[tree.children[nodes, 0], own], tree.counts[nodes, own]
+        n_left = tree.counts[tree.children[nodes, 0], labels]
+        n_rows = tree.counts[nodes, labels]
         wanted = now + STEP * (n_left - now * n_rows) / (n_rows + PRIOR_ROWS)
-        places[cells] = moved = move(places[cells], low[cells], threshold, high[cells], now, wanted)
+
+        moved = move(places[cells], low[cells], threshold, high[cells], now, wanted)
+        places[cells] = moved
         right = moved > threshold
         low[cells] = np.where(right, threshold, low[cells])
         high[cells] = np.where(right, high[cells], threshold)
@@ -132,7 +144,8 @@ def _crossed(
     thresholds, and a surrogate would then learn a difference that the model cannot see.
     """
     left = place <= threshold
-    side, surplus = np.where(left, now, 1 - now), np.where(left, now - wanted, wanted - now)
+    side = np.where(left, now, 1 - now)
+    surplus = np.where(left, now - wanted, wanted - now)
     beyond = threshold + (np.where(left, high, low) - threshold) * rng.random(len(place)) ** 2
     return np.where(side * rng.random(len(place)) < surplus, beyond, place)
 

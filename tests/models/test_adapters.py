@@ -12,7 +12,9 @@ import xai_lib as xai
 
 _rng = np.random.default_rng(0)
 X = pd.DataFrame(_rng.uniform(0, 100, (600, 2)).astype("f4"), columns=["age", "income"])
-OLD, AMOUNT, THIRD = (X.age > 50).astype(int), 2.5 * (X.age > 50), (X.age // 34).astype(int)
+OLD = (X.age > 50).astype(int)
+AMOUNT = 2.5 * (X.age > 50)
+THIRD = (X.age // 34).astype(int)
 QUICK = {"max_queries": 5000}
 heavy = pytest.mark.heavy
 
@@ -89,7 +91,8 @@ def keras_with_names():
     return keras.Model(inputs, keras_model(*ONE_OUTPUT, "sigmoid")(joined))
 
 
-ONE_OUTPUT, TWO_OUTPUTS = ([[0.2, 0.0]], [-10.0]), ([[0.0, 0.0], [0.2, 0.0]], [0.0, -10.0])
+ONE_OUTPUT = ([[0.2, 0.0]], [-10.0])
+TWO_OUTPUTS = ([[0.0, 0.0], [0.2, 0.0]], [0.0, -10.0])
 
 
 def case(make, expected, *marks, id):
@@ -207,7 +210,8 @@ def in_arrow(table):
 @pytest.mark.parametrize("convert", [in_polars, in_arrow])
 class TestOtherTables:
     def test_names_are_kept(self, convert):
-        model, reordered = age_forest().fit(X, OLD), convert(X[["income", "age"]])
+        model = age_forest().fit(X, OLD)
+        reordered = convert(X[["income", "age"]])
         result = xai.explain(model, reordered, **QUICK)
         assert_explained_by_age(result, OLD)
         assert (result.predict(reordered) == result.predict(X)).all()

@@ -1,0 +1,45 @@
+"""A Keras model, with one input for the whole row or a named input for each column."""
+
+from typing import Any
+
+import numpy as np
+
+from xai_lib.models.adapters.tensors import as_answers, as_input
+from xai_lib.models.fitted.columns import ancestry
+from xai_lib.models.interface import Interface
+from xai_lib.tables.frames import as_table
+
+
+def handles(model: Any) -> bool:
+    return "keras.Model" in ancestry(model)
+
+
+def interface(model: Any) -> Interface:
+    inputs = getattr(model, "inputs", None) or []
+    has_named_inputs = len(inputs) > 1
+    ends_in_sigmoid = _ends_in_sigmoid(model)
+
+    def predict(rows: Any) -> np.ndarray:
+        fed = _column_by_column(model, rows) if has_named_inputs else np.asarray(rows, dtype=float)
+        return as_answers(np.asarray(model.predict_on_batch(fed)), ends_in_sigmoid)
+
+    if has_named_inputs:
+        return Interface(predict, names=[given.name for given in inputs], n_columns=len(inputs))
+    n_columns = inputs[0].shape[-1] if inputs else None
+    return Interface(predict, n_columns=n_columns, by_position=True)
+
+
+def _column_by_column(model: Any, rows: Any) -> Any:
+    arrays = {
+        given.name: as_input(column, given.dtype, given.shape)
+        for given, (_, column) in zip(model.inputs, as_table(rows).items(), strict=True)
+    }
+    return arrays if isinstance(model.input, dict) else list(arrays.values())
+
+
+def _ends_in_sigmoid(model: Any) -> bool:
+    last = model
+    while getattr(last, "layers", None):  # a model may end in another model
+        last = last.layers[-1]
+    activation = getattr(last, "activation", None)
+    return getattr(activation, "__name__", "") == "sigmoid"
