@@ -11,7 +11,8 @@ import xai_lib as xai
 from xai_book.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore")
-N, QUICK = 240, {"max_leaves": 3, "max_queries": 1500}
+N = 240
+QUICK = {"max_leaves": 3, "max_queries": 1500}
 
 
 def moments(rng):
@@ -43,18 +44,17 @@ class Strict:
     """Says whether the column is in its upper half, and refuses any type but its own."""
 
     def __init__(self, X):
-        self.dtypes, known = X.dtypes, X["own"].dropna()
-        self.kinds, self.middle = (
-            set(map(type, known)),
-            known.sort_values().iloc[len(known) * 3 // 5],
-        )
+        self.dtypes = X.dtypes
+        present = X["tested"].dropna()
+        self.kinds = set(map(type, present))
+        self.middle = present.sort_values().iloc[len(present) * 3 // 5]
         self.classes_ = np.array([False, True])
 
     def predict_proba(self, X):
         assert X.dtypes.equals(self.dtypes), X.dtypes
-        known = X["own"].dropna()
-        assert set(map(type, known[:50])) <= self.kinds
-        upper = (known >= self.middle).reindex(X.index, fill_value=False).to_numpy(bool)
+        present = X["tested"].dropna()
+        assert set(map(type, present[:50])) <= self.kinds
+        upper = (present >= self.middle).reindex(X.index, fill_value=False).to_numpy(bool)
         chance = 0.1 + 0.8 * (upper ^ (X["other"].to_numpy() > 0.98))
         return np.column_stack([1 - chance, chance])
 
@@ -64,17 +64,17 @@ class Strict:
 
 @pytest.fixture(params=COLUMNS)
 def X(request, rng):
-    return pd.DataFrame({"own": COLUMNS[request.param](rng), "other": rng.random(N)})
+    return pd.DataFrame({"tested": COLUMNS[request.param](rng), "other": rng.random(N)})
 
 
 def test_through_explain_saving_why_and_a_card(X, tmp_path):
     model = Strict(X)
     result = xai.explain(model, X, **QUICK)
-    assert "own" in str(result.tree) and result.fidelity.value > 0.9
+    assert "tested" in str(result.tree) and result.fidelity.value > 0.9
     result.save(tmp_path / "e.json")
     loaded = xai.Explanation.load(tmp_path / "e.json", model)
     assert str(loaded.tree) == str(result.tree) and loaded.evaluate(X).value > 0.9
-    assert result.why(X.dropna().iloc[:1], fixed=["other"]).change.keys() == {"own"}
+    assert result.why(X.dropna().iloc[:1], fixed=["other"]).change.keys() == {"tested"}
 
     xai.DataCard.from_data(X).save(tmp_path / "card.json")
     from_card = xai.explain(model, xai.DataCard.load(tmp_path / "card.json"), **QUICK)
@@ -90,7 +90,7 @@ def test_through_kt_bee(X):
 @pytest.mark.slow
 def test_through_kt_gan(rng):
     X = pd.DataFrame({name: make(rng) for name, make in COLUMNS.items()})
-    X = X.rename(columns={"whole": "own"}).assign(other=rng.random(N))
+    X = X.rename(columns={"whole": "tested"}).assign(other=rng.random(N))
     made = xai.kt_gan(Strict(X), xai.DataCard.from_extremes(X), 20, progress=False)
     assert made.X.dtypes.equals(X.dtypes)
 
@@ -98,8 +98,8 @@ def test_through_kt_gan(rng):
 def test_through_the_commands(X, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
-    if "interval" in repr(X["own"].dtype):  # Parquet has no categories of intervals
-        X = X.assign(own=X["own"].cat.rename_categories(str))
+    if "interval" in repr(X["tested"].dtype):  # Parquet has no categories of intervals
+        X = X.assign(tested=X["tested"].cat.rename_categories(str))
     X.to_parquet("t.parquet")
     monkeypatch.setattr(xai, "strict", Strict(pd.read_parquet("t.parquet")), raising=False)
     main(["card", "t.parquet"])
@@ -110,7 +110,7 @@ def test_through_the_commands(X, tmp_path, monkeypatch):
 
 def test_zones_and_durations_are_printed_as_such(rng):
     for name, words in {"zoned": ":00 UTC", "duration": " days "}.items():
-        X = pd.DataFrame({"own": COLUMNS[name](rng), "other": rng.random(N)})
+        X = pd.DataFrame({"tested": COLUMNS[name](rng), "other": rng.random(N)})
         assert words in str(xai.explain(Strict(X), X, **QUICK).tree)
 
 
