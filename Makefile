@@ -22,7 +22,7 @@ test-floors:
 	.venv-floors/bin/python -m pip install --quiet --requirement tests/requirements-floors.txt
 	.venv-floors/bin/python -m pytest -m floors tests/test_floors.py
 	.venv-floors/bin/python -m pytest --numprocesses auto -m "not slow and not heavy and not floors" \
-		tests/cli tests/trees tests/papers/test_id3.py tests/papers/test_assistant.py tests/test_saved.py tests/test_column_types.py \
+		tests/cli tests/trees tests/papers/test_id3.py tests/papers/test_assistant.py tests/test_saved.py tests/tables/test_column_types.py \
 		tests/files/test_reading.py tests/cards/test_card.py tests/surrogate/test_ordinary_tables.py
 
 lint: .venv/installed

@@ -1,8 +1,8 @@
 from .cards.card import DataCard as DataCard
+from .cards.knowledge import load_knowledge as load_knowledge
 from .files.datasets import load_dataset as load_dataset
 from .files.paper_sets import load_paper_set as load_paper_set
 from .files.reading import read_table as read_table
-from .models.loading import load_knowledge as load_knowledge
 from .models.loading import load_model as load_model
 from .models.teacher import Teacher as Teacher
 from .papers.ann_dt import ann_dt as ann_dt

@@ -8,7 +8,9 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from xai_lib.files import grid
+from xai_lib.files.doubts import in_file
 from xai_lib.files.reading import column_named
+from xai_lib.notices.notice import Refusal
 
 MOST_STUDENTS = 2_000
 # The columns that spell a name in the exports of Canvas and of Moodle, as `grid.key` writes them.
@@ -30,6 +32,8 @@ def read_roster(path: Path, column: str | None = None) -> list[str]:
     try:
         is_text = not column and path.suffix.lower() in (".txt", "")
         names = _names_in_text(path) if is_text else _names_in_table(path, column)
+    except Refusal as refusal:
+        raise in_file(refusal, path) from None
     except (ValueError, BadZipFile) as error:
         raise ValueError(f"{path} cannot be read: {error}") from None
     students = [" ".join(name.split()) for name in names if name.strip()]

@@ -83,7 +83,7 @@ def explain(args: Namespace) -> None:
 def compare(args: Namespace) -> None:
     """Find where two models disagree, and describe that with a small tree in a report."""
     from xai_lib.cards.card import DataCard
-    from xai_lib.models.loading import load_knowledge
+    from xai_lib.cards.knowledge import load_knowledge
     from xai_lib.surrogate import comparing
 
     _require_outputs(args)
@@ -99,8 +99,8 @@ def compare(args: Namespace) -> None:
 def _evidence_and_labels(args: Namespace, model: Any) -> tuple[Any, Any]:
     """The rows or the card, and the true answers if --y names them."""
     from xai_lib.cards.card import DataCard
+    from xai_lib.cards.knowledge import load_knowledge
     from xai_lib.files.reading import column_named
-    from xai_lib.models.loading import load_knowledge
 
     evidence: Any
     if args.data:

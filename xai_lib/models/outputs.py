@@ -63,7 +63,7 @@ class Output:
     def settled(self, teacher: Teacher, rows: pd.DataFrame) -> tuple["Output", np.ndarray]:
         """Ask for the first time, and decide from the answers all that the user left open."""
         raw = self._raw(teacher, rows)
-        are_numbers = gives_numbers(teacher, raw)
+        are_numbers = teacher.gives_numbers(raw)
         output = self
         if self.kind == "auto":
             output = replace(self, kind="value" if are_numbers and self.focus is None else "label")
@@ -136,11 +136,6 @@ class Output:
         if self.kind == "value" or self.focus is not None or teacher.interface.is_regressor:
             return teacher.predict(rows)
         return _labels_of_few_classes(teacher, rows)
-
-
-def gives_numbers(teacher: Teacher, answers: np.ndarray) -> bool:
-    """Whether the model is a regressor: it says so, or these `answers` of its have fractions."""
-    return answers.ndim == 1 and (teacher.interface.is_regressor or has_fractions(answers))
 
 
 def _labels_of_few_classes(teacher: Teacher, rows: pd.DataFrame) -> np.ndarray:

@@ -115,12 +115,16 @@ class Teacher:
 
     def classify(self, X: Any) -> np.ndarray:
         """The class of each row of `X`, for the methods that know only classes."""
+        answers = self.predict(X)
+        if not self.gives_numbers(answers):
+            return answers
         if self.interface.is_regressor:
             raise TypeError("The model is a regressor, and this method needs a classifier.")
-        answers = self.predict(X)
-        if has_fractions(answers):
-            raise ValueError("The teacher gave fractions, not classes. Compare with a threshold.")
-        return answers
+        raise ValueError("The teacher gave fractions, not classes. Compare with a threshold.")
+
+    def gives_numbers(self, answers: np.ndarray) -> bool:
+        """Whether the model is a regressor: it says so, or these `answers` have fractions."""
+        return answers.ndim == 1 and (self.interface.is_regressor or has_fractions(answers))
 
     def scores(self, X: Any) -> np.ndarray:
         """The finest thing that it says of each row of `X`: probabilities, or its answer."""

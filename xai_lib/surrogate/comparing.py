@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from xai_lib.models.outputs import gives_numbers
 from xai_lib.models.teacher import Teacher
 from xai_lib.surrogate.asking.truth import classes_of, require_common_class, same_classes
 from xai_lib.surrogate.explaining import run_stages
@@ -55,8 +54,8 @@ def compare(
     before = old_teacher.predict(as_table(X))
     after = new_teacher.predict(as_table(X))
 
-    of_numbers = gives_numbers(old_teacher, before)
-    if of_numbers != gives_numbers(new_teacher, after):
+    of_numbers = old_teacher.gives_numbers(before)
+    if of_numbers != new_teacher.gives_numbers(after):
         raise ValueError(
             "One model gives classes and the other numbers, so they cannot be compared."
         )

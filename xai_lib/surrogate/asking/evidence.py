@@ -57,9 +57,7 @@ def gather(teacher: Teacher, given: Any, request: Request, rng: np.random.Genera
     return replace(
         rows,
         table=table,
-        notices=tuple(
-            Notice("as saved", figures={"fact": c, "advice": ""}) for c in cautions(table)
-        ),
+        notices=tuple(cautions(table)),
     )
 
 

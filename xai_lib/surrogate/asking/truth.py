@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xai_lib.models.outputs import gives_numbers
 from xai_lib.models.teacher import Teacher
 from xai_lib.phrases import some_of
 from xai_lib.tables.feature import plain, spelling
@@ -28,7 +27,7 @@ def mistakes(teacher: Teacher, rows: pd.DataFrame, y: np.ndarray | None) -> np.n
     if y is None or pd.isna(y).any():
         raise ValueError("To find a model's errors, y must hold the true answer for every row.")
     answers = teacher.predict(rows)
-    if gives_numbers(teacher, answers):
+    if teacher.gives_numbers(answers):
         return np.abs(answers.astype(float) - as_numbers(y))
     require_common_class(classes_of(teacher, answers), y, OTHER_CLASSES)
     return np.where(same_classes(answers, y), "right", "wrong")

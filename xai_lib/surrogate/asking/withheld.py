@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.cards.card import DataCard
-from xai_lib.models.fitted.categories import Known
+from xai_lib.models.fitted.facts import Known
 from xai_lib.models.teacher import Teacher
 from xai_lib.tables.schema import Schema
 
