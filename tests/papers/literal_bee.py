@@ -10,29 +10,32 @@ def fitness(matches):
 
 
 def repaired(rows, matches, feature, low, high, k):
-    new, good = rows.copy(), rows[matches]
+    new = rows.copy()
+    good = rows[matches]
     others = np.arange(rows.shape[1]) != feature
     for i in np.flatnonzero(~matches) if len(good) else ():
         distances = ((good - rows[i]) ** 2).sum(axis=1)
-        near = (good[np.argsort(distances, kind="stable")[:k]] - low) / (high - low)
-        centre, own = near.mean(axis=0), (rows[i] - low) / (high - low)
+        neighbours = (good[np.argsort(distances, kind="stable")[:k]] - low) / (high - low)
+        centre = neighbours.mean(axis=0)
+        query = (rows[i] - low) / (high - low)
         # Ridge regression, written as least squares with one more row for each slope.
-        inputs = np.vstack([(near - centre)[:, others], np.sqrt(1e-9) * np.eye(others.sum())])
-        outputs = np.append((near - centre)[:, feature], np.zeros(others.sum()))
+        inputs = np.vstack([(neighbours - centre)[:, others], np.sqrt(1e-9) * np.eye(others.sum())])
+        outputs = np.append((neighbours - centre)[:, feature], np.zeros(others.sum()))
         slopes = np.linalg.lstsq(inputs, outputs)[0]
-        share = np.clip(centre[feature] + (own - centre)[others] @ slopes, 0, 1)
+        share = np.clip(centre[feature] + (query - centre)[others] @ slopes, 0, 1)
         new[i, feature] = low[feature] + share * (high - low)[feature]
     return new
 
 
 def search(judge, low, high, n, rng, scouts, followers, iterations, k=10, copy_after=10):
     """The rows for one class. `judge` says which rows of a table the teacher puts in it."""
-    weights, best = np.ones(len(low)), None
+    weights = np.ones(len(low))
+    best = None
     for number in range(1, iterations + 1):
         tables = np.split(low + rng.random((scouts * n, len(low))) * (high - low), scouts)
         pool = [(rows, judge(rows)) for rows in tables]
-        found = ([best] if best else []) + pool
-        if not any(matches.all() for _, matches in found):
+        solutions = ([best] if best else []) + pool
+        if not any(matches.all() for _, matches in solutions):
             fit = np.array([fitness(matches) for _, matches in pool])
             parents = [pool[i] for i in rng.choice(scouts, followers, p=fit / fit.sum())]
             if number > max(copy_after, 1):
@@ -41,10 +44,10 @@ def search(judge, low, high, n, rng, scouts, followers, iterations, k=10, copy_a
             features = rng.choice(len(low), followers, p=weights / weights.sum())
             for (rows, matches), feature in zip(parents, features, strict=True):
                 child = repaired(rows, matches, feature, low, high, k)
-                found.append((child, judge(child)))
-                gain = fitness(found[-1][1]) - fitness(matches)
+                solutions.append((child, judge(child)))
+                gain = fitness(solutions[-1][1]) - fitness(matches)
                 weights[feature] = max(0, weights[feature] + gain)
-        best = max(found, key=lambda solution: solution[1].sum())
+        best = max(solutions, key=lambda solution: solution[1].sum())
         if best[1].all():
             break
     return best[0]

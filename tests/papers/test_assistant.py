@@ -19,7 +19,8 @@ def bits_left(counts):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_subset_is_the_best_of_all(n_classes, seed):
     rng = np.random.default_rng(seed)
-    X, y = pd.DataFrame({"v": rng.choice(list("abcdefg"), 90)}), rng.integers(n_classes, size=90)
+    X = pd.DataFrame({"v": rng.choice(list("abcdefg"), 90)})
+    y = rng.integers(n_classes, size=90)
     counts = pd.crosstab(X["v"], y)
     least = min(
         bits_left([counts.loc[list(part)].sum(), counts.drop(list(part)).sum()])
@@ -32,7 +33,8 @@ def test_the_subset_is_the_best_of_all(n_classes, seed):
 
 def test_finds_a_planted_subset_among_fifty_values(rng):
     values = rng.integers(50, size=3000)
-    X, y = pd.DataFrame({"v": values.astype(str)}), rng.integers(3, size=50)[values]
+    X = pd.DataFrame({"v": values.astype(str)})
+    y = rng.integers(3, size=50)[values]
     model = xai.AssistantClassifier().fit(X, y)
     assert model.tree_.n_leaves == 3 and model.score(X, y) == 1
 
@@ -63,7 +65,8 @@ def test_an_unknown_value_is_shared_as_its_class_is():
 def test_pruning_by_hand():
     assert expected_error(np.array([4, 2])) == 3 / 8
     # As a leaf 3/9 = 0.333; as a test (3 × 2/5 + 4 × 2/6) / 7 = 0.362.
-    X, y = pd.DataFrame({"v": list("aaabbbb")}), [0, 0, 1, 0, 0, 0, 1]
+    X = pd.DataFrame({"v": list("aaabbbb")})
+    y = [0, 0, 1, 0, 0, 0, 1]
     assert xai.AssistantClassifier(**UNPRUNED).fit(X, y).tree_.n_leaves == 2
     assert xai.AssistantClassifier(min_gain=0).fit(X, y).tree_.n_leaves == 1
 

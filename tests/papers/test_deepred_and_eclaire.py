@@ -78,7 +78,8 @@ def test_a_run_past_its_budget_and_a_model_without_layers_are_refused(method, tr
 
 def test_soft_targets_reach_a_student_that_can_then_be_opened():
     teacher = RandomForestClassifier(10, random_state=0).fit(X.to_numpy() / 50, BOTH)
-    targets = soften(teacher.predict_proba(rows := X.to_numpy() / 50), 2)
+    rows = X.to_numpy() / 50
+    targets = soften(teacher.predict_proba(rows), 2)
     student = distil(
         MLPClassifier((8,), solver="lbfgs", random_state=0), rows, targets, teacher.classes_
     )

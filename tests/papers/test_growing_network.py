@@ -6,7 +6,8 @@ import xai_lib as xai
 
 
 def literal_network(X, y, rate, unit):
-    neurons, classes = [], []
+    neurons = []
+    classes = []
     for x, label in zip(X / np.abs(X).max(axis=0), y, strict=True):
         x = x / np.linalg.norm(x) if unit else x
         winner = np.argmin([np.linalg.norm(x - w) for w in neurons]) if neurons else None
@@ -40,7 +41,8 @@ def test_prototypes_are_in_the_users_units():
 
 
 def test_batches_give_the_same_network(rng):
-    X, y = np.vstack([[1, 1], rng.random((199, 2))]), rng.integers(3, size=200)
+    X = np.vstack([[1, 1], rng.random((199, 2))])
+    y = rng.integers(3, size=200)
     stepped = xai.GrowingNetworkClassifier()
     for part in np.array_split(np.arange(200), 7):
         stepped.partial_fit(X[part], y[part])

@@ -21,7 +21,8 @@ def thirds(rows):
 @pytest.mark.parametrize("n_columns", [3, 14])  # fewer than the neighbours, and more
 @pytest.mark.parametrize("seed", range(4))
 def test_the_fast_bee_gives_the_literal_ones_rows(n_columns, seed):
-    low, high = np.zeros(n_columns), np.arange(1.0, n_columns + 1)
+    low = np.zeros(n_columns)
+    high = np.arange(1.0, n_columns + 1)
 
     def predict(rows):
         return (np.sin(9 * rows[:, 0]) + rows[:, 1] * rows[:, 2] / 3 > 0.9).astype(int)
@@ -38,23 +39,23 @@ def test_the_fast_bee_gives_the_literal_ones_rows(n_columns, seed):
 )
 class TestBothMethods:
     def test_three_classes_inside_the_bounds(self, method):
-        asked = []
+        batch_sizes = []
 
         def counting(rows):
-            asked.append(len(rows))
+            batch_sizes.append(len(rows))
             return thirds(rows)
 
-        made = method(counting, SQUARE, 600, random_state=0)
-        assert made.y.value_counts().tolist() == [200] * 3
-        assert made.agreement == np.mean(thirds(made.X) == made.y) > 0.6
-        assert made.X["b"].between(-5, 5).all() and set(made.X["kind"]) <= {"x", "y"}
-        assert made.queries == sum(asked)
-        pd.testing.assert_frame_equal(made.X, method(thirds, SQUARE, 600, random_state=0).X)
+        synthesis = method(counting, SQUARE, 600, random_state=0)
+        assert synthesis.y.value_counts().tolist() == [200] * 3
+        assert synthesis.agreement == np.mean(thirds(synthesis.X) == synthesis.y) > 0.6
+        assert synthesis.X["b"].between(-5, 5).all() and set(synthesis.X["kind"]) <= {"x", "y"}
+        assert synthesis.queries == sum(batch_sizes)
+        pd.testing.assert_frame_equal(synthesis.X, method(thirds, SQUARE, 600, random_state=0).X)
 
     def test_a_class_that_is_never_answered_is_reported(self, method):
         with pytest.warns(UserWarning, match="never answered 'ghost'"):
-            made = method(thirds, SQUARE, 400, classes=["ghost", "low"], random_state=0)
-        assert made.missing_classes == ["ghost"] and set(made.y) == {"low"}
+            synthesis = method(thirds, SQUARE, 400, classes=["ghost", "low"], random_state=0)
+        assert synthesis.missing_classes == ["ghost"] and set(synthesis.y) == {"low"}
 
     def test_rows_are_refused(self, method, loans):
         with pytest.raises(TypeError, match="sees no data"):

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 import xai_lib as xai
 from tests.conftest import decide_loan
@@ -57,8 +58,8 @@ def test_an_m_of_n_tree_is_saved_drawn_and_refused_if_damaged(voting):
 @pytest.mark.parametrize("method", [xai.trepan, xai.ann_dt])
 def test_queries_place_a_border_that_few_rows_cannot(method):
     X = pd.DataFrame({"a": np.linspace(0, 100, 6)})
-    asked, plain = (method(lambda X: X.a > 43, X, 2, min_rows=n).root.test for n in (2000, 0))
-    assert abs(asked.threshold - 43) < 1 < abs(plain.threshold - 43)
+    queried, plain = (method(lambda X: X.a > 43, X, 2, min_rows=n).root.test for n in (2000, 0))
+    assert abs(queried.threshold - 43) < 1 < abs(plain.threshold - 43)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,7 @@ def test_queries_place_a_border_that_few_rows_cannot(method):
     [
         xai.trepan,
         xai.ann_dt,
-        lambda *given, **own: xai.ann_dt(*given, criterion="significance", **own),
+        lambda *given, **settings: xai.ann_dt(*given, criterion="significance", **settings),
     ],
 )
 def test_every_kind_of_column_is_served_and_the_rules_agree_with_the_tree(grow, loans):
@@ -107,3 +108,10 @@ def test_ann_dt_copies_a_regressor_and_trepan_refuses_one(rng):
     assert np.abs(xai.ann_dt(model, X, 4, **QUICK).predict(X) - model(X)).mean() < 0.2
     with pytest.raises(TypeError, match="needs a classifier.*ann_dt"):
         xai.trepan(model, X)
+
+
+def test_a_class_that_no_real_row_gets_is_kept_if_the_model_names_it():
+    model = DecisionTreeClassifier().fit([[0.0], [1.0], [2.0]], ["low", "middle", "high"])
+    X = np.array([[0.0], [2.0]] * 20)
+    assert xai.trepan(model, X, **QUICK).classes.tolist() == ["high", "low", "middle"]
+    assert xai.trepan(model.predict, X, **QUICK).classes.tolist() == ["high", "low"]

@@ -63,7 +63,8 @@ def every_pruning(node):
 @pytest.mark.parametrize("seed", range(5))
 def test_pruning_is_the_best_possible(seed):
     rng = np.random.default_rng(seed)
-    X, y = rng.random((80, 3)), rng.integers(3, size=80)
+    X = rng.random((80, 3))
+    y = rng.integers(3, size=80)
     tree = xai.Tree.from_sklearn(DecisionTreeClassifier(max_leaf_nodes=14).fit(X, y))
     for budget in range(1, 14):
         pruned = tree.prune(budget)

@@ -7,16 +7,18 @@ from sklearn.neighbors import NearestNeighbors
 
 from xai_lib.arguments import require_choice
 from xai_lib.cards.clusters import as_points
-from xai_lib.papers.best_first import Frontier, Oracle, grow_best_first
+from xai_lib.papers.best_first import Frontier, grow_best_first
+from xai_lib.papers.oracle import Oracle
 from xai_lib.trees.binned import BinnedExamples, Terms
+from xai_lib.trees.exact_questions import shortened
 from xai_lib.trees.examples import Examples
-from xai_lib.trees.finishing import shortened
-from xai_lib.trees.targets import Classes
 from xai_lib.trees.tests import Question
 from xai_lib.trees.tree import Tree
 
-NEIGHBOURS, MOST_ANCHORS = 5, 2_000
-LINES, STEPS = 1_000, 4  # along which significance is measured
+NEIGHBOURS = 5
+MOST_ANCHORS = 2_000  # real rows that new ones are drawn between
+LINES = 1_000  # along which significance is measured
+STEPS = 4  # on each line
 
 
 def ann_dt(
@@ -40,24 +42,29 @@ def ann_dt(
     :returns: A `Tree` of classes or of numbers, whose nodes count the rows of X.
     """
     require_choice("criterion", criterion, ("variance", "significance"))
-    oracle, rng = Oracle(model, X, soft=True), np.random.default_rng(random_state)
+    oracle = Oracle(model, X, soft=True)
+    rng = np.random.default_rng(random_state)
 
     def draw(real: np.ndarray, n_rows: int) -> np.ndarray:
         """Each lies between a real row and one of its nearest neighbours."""
         real = rng.permutation(real)[:MOST_ANCHORS]
-        points, k = np.hstack(as_points(real, oracle.schema)), min(NEIGHBOURS + 1, len(real))
-        nearest = NearestNeighbors(n_neighbors=k).fit(points).kneighbors(points)[1]
+        points = np.hstack(as_points(real, oracle.schema))
+        k = min(NEIGHBOURS + 1, len(real))  # a row's nearest is itself
+        _, nearest = NearestNeighbors(n_neighbors=k).fit(points).kneighbors(points)
         starts = rng.integers(len(real), size=n_rows)
         ends = nearest[starts, rng.integers(min(1, k - 1), k, size=n_rows)]
         return _between(real[starts], real[ends], rng.random((n_rows, 1)), oracle)
 
     def choose(leaf: Frontier) -> Question | None:
-        data, rows = BinnedExamples(leaf.sample), np.arange(len(leaf.sample), dtype=np.uint32)
+        data = BinnedExamples(leaf.sample)
         choices = [np.arange(len(oracle.schema))]
-        if criterion == "significance":
+        if criterion == "significance":  # one column at a time, until one has a question
             choices = list(np.argsort(-significance(leaf.sample, oracle, rng))[:, None])
-        questions = (data.purest(rows, Terms(columns)) for columns in choices)
-        return next((shortened(own, leaf.sample) for own in questions if own), None)
+        for columns in choices:
+            question = data.purest(leaf.sample.all_rows, Terms(columns))
+            if question:
+                return shortened(question, leaf.sample)
+        return None
 
     return grow_best_first(oracle, draw, choose, max_leaves, min_rows)
 
@@ -69,16 +76,23 @@ def significance(sample: Examples, oracle: Oracle, rng: np.random.Generator) -> 
     """
     starts, ends = sample.codes[rng.integers(len(sample), size=(2, LINES))]
     stops = np.vstack([_between(starts, ends, t, oracle) for t in np.linspace(0, 1, STEPS + 1)])
-    steps = np.abs(np.diff(oracle.ask(oracle.tidy(stops)).reshape(STEPS + 1, LINES, -1), axis=0))
-    variation = (steps > 0 if isinstance(oracle.target, Classes) else steps).sum(axis=(0, 2))
+    outputs = oracle.ask(oracle.tidy(stops)).reshape(STEPS + 1, LINES, -1)
+    steps = np.abs(np.diff(outputs, axis=0))
+    variation = (steps > 0 if oracle.gives_labels else steps).sum(axis=(0, 2))
     changes = np.where(oracle.card.discrete, starts != ends, np.nan_to_num(np.abs(starts - ends)))
-    changes, variation = changes - changes.mean(axis=0), variation - variation.mean()
-    return (
-        variation @ changes / (np.linalg.norm(variation) * np.linalg.norm(changes, axis=0) + 1e-300)
-    )
+    return _correlations(variation, changes)
+
+
+def _correlations(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """With each column. That of a constant one is 0."""
+    values = values - values.mean()
+    columns = columns - columns.mean(axis=0)
+    lengths = np.linalg.norm(values) * np.linalg.norm(columns, axis=0)
+    return values @ columns / (lengths + 1e-300)
 
 
 def _between(starts: np.ndarray, ends: np.ndarray, share: Any, oracle: Oracle) -> np.ndarray:
     """A category or a gap cannot be blended, so it is that of the nearer end."""
-    blended, nearer = starts + share * (ends - starts), np.where(share < 0.5, starts, ends)
+    blended = starts + share * (ends - starts)
+    nearer = np.where(share < 0.5, starts, ends)
     return np.where(oracle.card.discrete | np.isnan(blended), nearer, blended)

@@ -9,8 +9,8 @@ import numpy as np
 from xai_lib.arguments import require_choice, require_count, require_share
 from xai_lib.papers.assistant_null_leaves import Branching, Path
 from xai_lib.papers.assistant_unknowns import Part, divide
-from xai_lib.papers.tree_classifier import TreeClassifier
 from xai_lib.trees.bins import Bins, by_intervals, by_value
+from xai_lib.trees.classifier import TreeClassifier
 from xai_lib.trees.criteria import ENTROPY
 from xai_lib.trees.node import Node
 from xai_lib.trees.splits import SUBSETS, TIE, best_split
@@ -53,11 +53,12 @@ class AssistantClassifier(TreeClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the table `X` and its labels `y`, and return this classifier."""
         self._check_parameters()
-        examples, n = self._examples(X, y), self.intervals
-        binning = partial(by_intervals, n_intervals=n) if n else by_value
-        branching = Branching(examples, Bins(examples.codes, self.schema_, binning), not n)
-        rows = np.arange(len(examples), dtype=np.uint32)
-        root = self._grow(branching, Part(rows, examples.answers, np.ones(len(rows))), {})
+        examples = self._examples(X, y)
+        binning = partial(by_intervals, n_intervals=self.intervals) if self.intervals else by_value
+        bins = Bins.of_table(examples.codes, self.schema_, binning)
+        branching = Branching(examples, bins, free_thresholds=self.intervals is None)
+        everything = Part(examples.all_rows, examples.answers, np.ones(len(examples)))
+        root = self._grow(branching, everything, {})
         if self.prune:
             post_prune(root)
         self.tree_ = Tree(root, self.schema_, self.classes_)
@@ -65,18 +66,18 @@ class AssistantClassifier(TreeClassifier):
 
     def _grow(self, branching: Branching, part: Part, path: Path, depth: int = 0) -> Node:
         refuse_depth(depth)
-        target, bins = branching.examples.target, branching.bins
+        target = branching.examples.target
         node = Node(target, target.statistics(part.labels, part.weights))
         too_few = node.n_rows < self.min_examples - TIE
-        if too_few or node.shares.max() >= self.max_majority or depth == self.max_depth:
+        if too_few or node.prediction.max() >= self.max_majority or depth == self.max_depth:
             return node
         contributions = target.contributions(part.labels, part.weights)
-        split = best_split(bins, part.rows, contributions, ENTROPY, SUBSETS)
+        split = best_split(branching.bins, part.rows, contributions, ENTROPY, SUBSETS)
         if split is None or split.gain < self.min_gain - TIE:
             return node
         test, paths = branching.test(split, path)
-        halves = zip(divide(part, split, bins), paths[:2], strict=True)
-        children = [self._grow(branching, *half, depth + 1) for half in halves]
+        halves = zip(divide(part, split, branching.bins), paths[:2], strict=True)
+        children = [self._grow(branching, half, way, depth + 1) for half, way in halves]
         children += map(branching.null_leaf, paths[2:])
         return Node(target, node.stats, test, children, otherwise="share")
 
@@ -96,7 +97,9 @@ class AssistantClassifier(TreeClassifier):
 
 def expected_error(counts: np.ndarray) -> float:
     """Niblett and Bratko's estimate for a leaf: N rows, n of them in the majority, k classes."""
-    N, n, k = counts.sum(), counts.max(), len(counts)
+    N = counts.sum()
+    n = counts.max()
+    k = len(counts)
     return (N - n + k - 1) / (N + k)
 
 
@@ -107,5 +110,6 @@ def post_prune(node: Node) -> float:
         return as_leaf
     as_test = sum(child.n_rows * post_prune(child) for child in node.children) / node.n_rows
     if as_leaf <= as_test + TIE:
-        node.test, node.children = None, ()
+        node.test = None
+        node.children = ()
     return min(as_leaf, as_test)

@@ -17,8 +17,12 @@ Path = Mapping[int, Allowed]  # for each column that it has asked about, what it
 
 
 class Branching:
+    """It turns a split into a test, and keeps track of the values that each path allows."""
+
     def __init__(self, examples: Examples, bins: Bins, free_thresholds: bool) -> None:
-        self.examples, self.bins, self.free_thresholds = examples, bins, free_thresholds
+        self.examples = examples
+        self.bins = bins
+        self.free_thresholds = free_thresholds
         self.totals = np.bincount(examples.answers)
         self._cumulative: dict[int, np.ndarray] = {}
 
@@ -51,9 +55,12 @@ class Branching:
         return self._cumulative[feature]
 
     def _test(self, split: Split, allowed: Allowed) -> tuple[Test, Sequence[Allowed]]:
-        j, with_lowest = split.feature, split.in_first == split.in_first[0]
-        first, second = split.bins[with_lowest], split.bins[~with_lowest]
-        values, feature = self.bins.values[j], self.examples.schema.features[j]
+        j = split.feature
+        feature = self.examples.schema.features[j]
+        values = self.bins.values[j]
+        with_lowest = split.with_lowest
+        first = split.bins[with_lowest]
+        second = split.bins[~with_lowest]
         if self.free_thresholds and not feature.is_discrete:  # every value then has a branch
             threshold = between(values[first[-1]], values[second[0]], feature)
             cut = 1 + int(values[1:].searchsorted(threshold, side="right"))

@@ -30,13 +30,15 @@ def learn(
     """The neurons and their classes, after one pass over the examples."""
     n = len(neurons)
     # Make room, in case every example becomes a neuron.
-    neurons, classes = np.concatenate((neurons, examples)), np.concatenate((classes, labels))
+    neurons = np.concatenate((neurons, examples))
+    classes = np.concatenate((classes, labels))
     for i, x in enumerate(examples):
         winner = nearest(x, neurons[:n], rotate)
         if n > 0 and classes[winner] == labels[i]:
             move(neurons[winner], x, rate, rotate)
         else:
-            neurons[n], classes[n] = x, labels[i]
+            neurons[n] = x
+            classes[n] = labels[i]
             n += 1
     return neurons[:n], classes[:n]
 
@@ -51,13 +53,15 @@ def move(neuron: np.ndarray, x: np.ndarray, rate: float, rotate: bool) -> None:
 @njit(cache=True, fastmath={"reassoc"})
 def nearest(x: np.ndarray, neurons: np.ndarray, rotate: bool) -> int:
     """A vector of unit length carries its former length in a last place, which does not count."""
-    best, least = 0, np.inf
+    best = 0
+    least = np.inf
     for i in range(len(neurons)):
         square = 0.0
         for j in range(len(x) - rotate):
             square += (neurons[i, j] - x[j]) ** 2
         if square < least - TIE:
-            best, least = i, square
+            best = i
+            least = square
     return best
 
 
@@ -84,7 +88,8 @@ class GrowingNetworkClassifier(TableClassifier):
         self._check_parameters()
         codes, labels = self._learn_table(X, y)
         self._scales = least_scales(self.schema_)
-        self._totals, self._n_known = np.zeros((2, len(self._scales)))
+        self._totals = np.zeros(len(self._scales))
+        self._n_known = np.zeros(len(self._scales))
         self._weights = np.empty((0, len(self._scales)))
         self.prototype_classes_ = self.classes_[:0]
         return self._grow(codes, labels)
@@ -101,11 +106,12 @@ class GrowingNetworkClassifier(TableClassifier):
         """
         if hasattr(self, "prototype_classes_"):
             self._check_parameters()
-            found, labels = encode_labels(y)
+            new_classes, labels = encode_labels(y)
             require_a_label_per_row(self._encode(X), labels)
             self._add_categories(X)
-            self._add_classes(found)
-            self._grow(self._encode(X), pd.Index(self.classes_).get_indexer(found)[labels])
+            self._add_classes(new_classes)
+            positions = pd.Index(self.classes_).get_indexer(new_classes)
+            self._grow(self._encode(X), positions[labels])
         else:
             self.fit(X, y)
         if classes is not None:
@@ -115,7 +121,8 @@ class GrowingNetworkClassifier(TableClassifier):
     def predict(self, X: Any) -> np.ndarray:
         """For each row of `X`, the class of the nearest neuron."""
         codes = self._encode(X)
-        neurons, rotate = self._normalised(self._weights), self.normalise == "rows"
+        neurons = self._normalised(self._weights)
+        rotate = self.normalise == "rows"
         winners = [
             nearest(x, neurons, rotate)
             for _, vectors in self._batches(codes)
@@ -138,14 +145,17 @@ class GrowingNetworkClassifier(TableClassifier):
             self._scales = np.fmax(self._scales, np.fmax.reduce(np.abs(vectors)))
             self._totals += np.nansum(vectors, axis=0)
             self._n_known += np.isfinite(vectors).sum(axis=0)
-        neurons, rotate = self._normalised(self._weights), self.normalise == "rows"
+        neurons = self._normalised(self._weights)
+        rotate = self.normalise == "rows"
         classes = pd.Index(self.classes_).get_indexer(self.prototype_classes_)
         for batch, vectors in self._batches(codes):
             examples = self._normalised(vectors)
             neurons, classes = learn(
                 examples, labels[batch], neurons, classes, float(self.rate), rotate
             )
-        self._weights = (neurons[:, :-1] * neurons[:, -1:] if rotate else neurons) * self._scales
+        if rotate:  # back from unit length
+            neurons = neurons[:, :-1] * neurons[:, -1:]
+        self._weights = neurons * self._scales
         self.prototype_classes_ = self.classes_[classes]
         return self
 
@@ -154,7 +164,8 @@ class GrowingNetworkClassifier(TableClassifier):
             yield batch, to_vectors(self.schema_, codes[batch])
 
     def _normalised(self, vectors: np.ndarray) -> np.ndarray:
-        vectors = np.where(np.isnan(vectors), self._totals / self._n_known.clip(1), vectors)
+        means = self._totals / self._n_known.clip(1)
+        vectors = np.where(np.isnan(vectors), means, vectors)
         vectors /= np.where(self._scales > 0, self._scales, 1)
         if self.normalise == "rows":
             lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -166,7 +177,8 @@ class GrowingNetworkClassifier(TableClassifier):
 
     def _add_categories(self, X: Any) -> None:
         """A new category gets a weight of 0 in every neuron."""
-        wider, before = self.schema_.with_categories_of(X), widths(self.schema_)
+        wider = self.schema_.with_categories_of(X)
+        before = widths(self.schema_)
         places = np.repeat(before.cumsum(), widths(wider) - before)
         self._weights = np.insert(self._weights, places, 0, axis=1)
         self._totals = np.insert(self._totals, places, 0)

@@ -11,12 +11,12 @@ MAX_CATEGORIES = 1_000
 
 def widths(schema: Schema) -> np.ndarray:
     """How many weights each column takes: one for each category, or else one."""
-    return np.array([len(f.categories) if f.kind == "category" else 1 for f in schema.features])
+    return np.array([_width(feature) for feature in schema.features])
 
 
 def to_vectors(schema: Schema, codes: np.ndarray) -> np.ndarray:
     """A missing value is NaN in all of its weights."""
-    return np.hstack([_block(f, codes[:, [j]]) for j, f in enumerate(schema.features)])
+    return np.hstack([_block(feature, codes[:, [j]]) for j, feature in enumerate(schema.features)])
 
 
 def to_rows(schema: Schema, vectors: np.ndarray) -> pd.DataFrame:
@@ -34,7 +34,11 @@ def to_rows(schema: Schema, vectors: np.ndarray) -> pd.DataFrame:
 def least_scales(schema: Schema) -> np.ndarray:
     """Divided by these, any two categories are 1 apart, as the paper's 0 and 1 are."""
     scale = {"category": np.sqrt(2), "boolean": 1.0}
-    return np.repeat([scale.get(f.kind, 0.0) for f in schema.features], widths(schema))
+    return np.repeat([scale.get(feature.kind, 0.0) for feature in schema.features], widths(schema))
+
+
+def _width(feature: Feature) -> int:
+    return len(feature.categories) if feature.kind == "category" else 1
 
 
 def _block(feature: Feature, column: np.ndarray) -> np.ndarray:

@@ -12,18 +12,21 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.class_weight import compute_sample_weight
 
 from xai_lib.arguments import require_count, require_share
-from xai_lib.papers.best_first import Oracle
+from xai_lib.papers.oracle import Oracle
 from xai_lib.papers.rule_set import Clause, RuleSet
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.binned import BinnedExamples
+from xai_lib.trees.conditions import Condition
+from xai_lib.trees.exact_questions import shortened
 from xai_lib.trees.examples import Examples
-from xai_lib.trees.finishing import shortened
+from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
 from xai_lib.trees.rules import leaf_rules
 from xai_lib.trees.search import Limits, Search
 from xai_lib.trees.targets import Classes
 
 MOST_LEAVES = 256
+MOST_LEVELS = 20
 ACTIVATIONS = {
     "relu": lambda z: np.maximum(z, 0),
     "tanh": np.tanh,
@@ -36,9 +39,8 @@ def hidden_layers(network: Any, X: Any) -> list[np.ndarray]:
     """What each hidden layer of an MLP gives for these rows, after any steps of its pipeline."""
     network = getattr(network, "best_estimator_", network)
     if isinstance(network, Pipeline):
-        return hidden_layers(
-            network[-1], network[:-1].transform(deepcopy(X)) if len(network) > 1 else X
-        )
+        inputs = network[:-1].transform(deepcopy(X)) if len(network) > 1 else X
+        return hidden_layers(network[-1], inputs)
     if not all(hasattr(network, name) for name in ("coefs_", "intercepts_", "activation")):
         raise TypeError(
             "This method reads the layers of a fitted MLPClassifier, alone or at the end of a "
@@ -56,39 +58,32 @@ class OpenedNetwork:
     def __init__(self, network: Any, X: Any, min_leaf_share: float, max_rules: int) -> None:
         require_share("min_leaf_share", min_leaf_share)
         require_count("max_rules", max_rules, 1)
-        self.oracle = oracle = Oracle(network, X, soft=False)
+        oracle = Oracle(network, X)
         hidden = hidden_layers(oracle.teacher.innermost_model, oracle.teacher.as_expected(X))
-        if not isinstance(oracle.target, Classes):
+        if not oracle.gives_labels:
             raise TypeError("Rules need a classifier, and this network gives numbers. Try ann_dt.")
-        self.labels, self.max_rules, self.share = oracle.real.answers, max_rules, min_leaf_share
+        self.oracle = oracle
+        self.limits = Limits(MOST_LEAVES, MOST_LEVELS, min_leaf_share)
+        self.max_rules = max_rules
+        self.labels = oracle.real.answers
         self.codes = [oracle.real.codes, *hidden]
         self._has_gaps = [np.isnan(codes).any(axis=0).tolist() for codes in self.codes]
         schemas = [oracle.schema, *map(Schema.infer, hidden)]
         self._binned = [
-            BinnedExamples(Examples(schema, codes, oracle.target, self.labels))
+            BinnedExamples(Examples(schema, codes, oracle.real.target, self.labels))
             for schema, codes in zip(schemas, self.codes, strict=True)
         ]
 
     def clauses(self, layer: int, labels: np.ndarray, balanced: bool = False) -> list[Clause]:
-        """The leaves of a greedy tree from one layer to these labels, less any idle split."""
+        """The leaves of a tree from one layer to these labels."""
         data = self._binned[layer].relabelled(Classes(max(2, labels.max() + 1)), labels.astype(int))
         if balanced:
             data = data.reweighted(compute_sample_weight("balanced", labels))
-        features, limits = np.arange(len(data.examples.schema)), Limits(MOST_LEAVES, 20, self.share)
-        search = Search(data, features, limits, np.random.default_rng(0))
-        root = best_pruning(search.grow(search.rows, MOST_LEAVES, limits.depth), MOST_LEAVES)
-        for node, _ in root.walk():
-            if node.test:
-                node.test, node.otherwise = shortened(node.question, data.examples)
-        gaps = self._has_gaps[layer]  # without any, "or missing" would keep impossible rules alive
-        return [
-            Clause(
-                tuple(replace(c, missing=c.missing and gaps[c.feature]) for c in rule.conditions),
-                int(rule.node.answer),
-                rule.node.prediction.max(),
-            )
-            for rule in leaf_rules(root)
-        ]
+        clauses = []
+        for rule in leaf_rules(self._greedy_tree(data)):
+            terms = tuple(self._with_real_gaps(term, layer) for term in rule.conditions)
+            clauses.append(Clause(terms, int(rule.node.answer), rule.node.prediction.max()))
+        return clauses
 
     def where(self, layer: int, holds: np.ndarray, balanced: bool = False) -> list[Clause]:
         """Clauses of one layer that together say where something holds."""
@@ -105,6 +100,20 @@ class OpenedNetwork:
         default = int(np.bincount(self.labels).argmax())
         return RuleSet(distinct(clauses), default, self.oracle.schema, self.oracle.classes)
 
+    def _greedy_tree(self, data: BinnedExamples) -> Node:
+        """With short thresholds, and without any split that changes no answer."""
+        features = np.arange(len(data.examples.schema))
+        search = Search(data, features, self.limits, np.random.default_rng(0))
+        root = best_pruning(search.grow(search.rows, MOST_LEAVES, MOST_LEVELS), MOST_LEAVES)
+        for node, _ in root.walk():
+            if node.test:
+                node.test, node.otherwise = shortened(node.question, data.examples)
+        return root
+
+    def _with_real_gaps(self, term: Condition, layer: int) -> Condition:
+        """Where a column has no gaps, "or missing" would keep impossible rules alive."""
+        return replace(term, missing=term.missing and self._has_gaps[layer][term.feature])
+
 
 class TooManyRules(ValueError):
     """An extraction passed its budget."""
@@ -113,4 +122,5 @@ class TooManyRules(ValueError):
 def distinct(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
     """Of those that say the same, the most confident."""
     by_confidence = sorted(clauses, key=lambda clause: clause.confidence)
-    return tuple({(frozenset(c.conditions), c.label): c for c in by_confidence}.values())
+    by_meaning = {(frozenset(clause.conditions), clause.label): clause for clause in by_confidence}
+    return tuple(by_meaning.values())

@@ -6,15 +6,17 @@ from typing import Any, Self
 import numpy as np
 
 from xai_lib.arguments import require_count
-from xai_lib.papers.tree_classifier import TreeClassifier
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.bins import Bins
+from xai_lib.trees.classifier import TreeClassifier
 from xai_lib.trees.criteria import ENTROPY
 from xai_lib.trees.examples import Examples
 from xai_lib.trees.node import Node
 from xai_lib.trees.splits import MULTIWAY, best_split
 from xai_lib.trees.tests import ValueTest
 from xai_lib.trees.tree import MAX_DEPTH, Tree
+
+MANY_VALUES = 20  # a column of numbers with more looks like a measurement
 
 
 def grow(examples: Examples, bins: Bins, rows: np.ndarray, questions_left: int) -> Node:
@@ -51,17 +53,18 @@ class ID3Classifier(TreeClassifier):
         if self.max_depth is not None:
             require_count("max_depth", self.max_depth, 0)
         examples = self._examples(X, y)
-        bins = Bins(examples.codes, self.schema_)
+        bins = Bins.of_table(examples.codes, self.schema_)
         _warn_of_measurements(self.schema_, bins)
         too_deep = MAX_DEPTH + 1  # which `Tree` refuses
         depth = too_deep if self.max_depth is None else min(self.max_depth, too_deep)
-        root = grow(examples, bins, np.arange(len(examples), dtype=np.uint32), depth)
+        root = grow(examples, bins, examples.all_rows, depth)
         self.tree_ = Tree(root, self.schema_, self.classes_)
         return self
 
 
 def _warn_of_measurements(schema: Schema, bins: Bins) -> None:
-    continuous = [schema.names[j] for j in np.flatnonzero(bins.ordered & (bins.sizes - 1 > 20))]
+    n_values = bins.sizes - 1  # one bin is for missing values
+    continuous = [schema.names[j] for j in np.flatnonzero(bins.ordered & (n_values > MANY_VALUES))]
     if continuous:
         warnings.warn(
             f"ID3 gives every distinct value its own branch, and these columns look continuous: "

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import joblib
 import numpy as np
@@ -70,12 +70,29 @@ def kt_bee(
 
 @dataclass(frozen=True)
 class Solution:
+    """A table, and whether the teacher puts each row in the wanted class."""
+
     rows: np.ndarray
     matches: np.ndarray
 
     @property
     def n_wrong(self) -> int:
         return len(self.matches) - int(np.count_nonzero(self.matches))
+
+
+class Proposal(NamedTuple):
+    """For the `rejected` rows of one parent's table, a row of new `values` for each feature."""
+
+    parent: int
+    features: np.ndarray
+    rejected: np.ndarray
+    values: np.ndarray
+
+    def judged(self, judge: Judge) -> np.ndarray:
+        """For each feature, the rows that its new value alone mends."""
+        trials = np.tile(self.rejected, (len(self.features), 1, 1))
+        trials[np.arange(len(self.features)), :, self.features] = self.values
+        return judge(trials.reshape(-1, self.rejected.shape[1])).reshape(self.values.shape)
 
 
 @dataclass(frozen=True)
@@ -106,7 +123,8 @@ class Hive:
         kept: list[Solution] = []
         for number in range(1, self.iterations + 1):
             pool = self.scout(judge, card, n_rows, rng) + kept
-            best, n_tables = min(kept + pool, key=lambda s: s.n_wrong), self.scouts
+            best = min(kept + pool, key=lambda solution: solution.n_wrong)
+            n_tables = self.scouts
             if best.n_wrong:
                 parents, features = self.choose(pool, weights, number, rng)
                 n_wrong, child = self.follow(pool, parents, features, judge, card)
@@ -154,15 +172,16 @@ class Hive:
         """
         n_wrong = np.array([pool[parent].n_wrong for parent in parents])
         changes = {}
-        for parent, chosen, rejected, values in self.repairs(pool, parents, features, card):
-            trials = np.tile(rejected, (len(chosen), 1, 1))
-            trials[np.arange(len(chosen)), :, chosen] = values
-            mended = judge(trials.reshape(-1, rejected.shape[1])).reshape(values.shape)
-            for i, feature in enumerate(chosen):
-                n_wrong[(parents == parent) & (features == feature)] -= mended[i].sum()
-                changes[parent, feature] = values[i], mended[i]
-        parent, feature = parents[n_wrong.argmin()], features[n_wrong.argmin()]
-        rows, matches = pool[parent].rows.copy(), pool[parent].matches.copy()
+        for proposal in self.repairs(pool, parents, features, card):
+            mended = proposal.judged(judge)
+            for i, feature in enumerate(proposal.features):
+                n_wrong[(parents == proposal.parent) & (features == feature)] -= mended[i].sum()
+                changes[proposal.parent, feature] = proposal.values[i], mended[i]
+        winner = n_wrong.argmin()
+        parent = parents[winner]
+        feature = features[winner]
+        rows = pool[parent].rows.copy()
+        matches = pool[parent].matches.copy()
         if matches.any():
             wrong = np.flatnonzero(~matches)
             rows[wrong, feature], matches[wrong] = changes[parent, feature]
@@ -170,18 +189,20 @@ class Hive:
 
     def repairs(
         self, pool: list[Solution], parents: np.ndarray, features: np.ndarray, card: DataCard
-    ) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
-        """Each parent, its followers' features, its rejected rows, and their new values."""
+    ) -> Iterator[Proposal]:
+        """New values for each parent's rejected rows, in the features that its followers chose."""
 
-        def repair(parent: int) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
-            rows, matches = pool[parent].rows, pool[parent].matches
-            chosen, rejected = np.unique(features[parents == parent]), rows[~matches]
-            values = repaired_values(rejected, rows[matches], chosen, card, self.k, self.repair)
-            return parent, chosen, rejected, values
+        def repair(parent: int) -> Proposal:
+            table = pool[parent]
+            chosen = np.unique(features[parents == parent])
+            accepted = table.rows[table.matches]
+            rejected = table.rows[~table.matches]
+            values = repaired_values(rejected, accepted, chosen, card, self.k, self.repair)
+            return Proposal(parent, chosen, rejected, values)
 
-        with_rows_to_learn_from = [p for p in np.unique(parents) if pool[p].matches.any()]
+        with_accepted_rows = [parent for parent in np.unique(parents) if pool[parent].matches.any()]
         with ThreadPoolExecutor(min(joblib.cpu_count(), 4)) as threads:  # beside the teacher
-            yield from threads.map(repair, with_rows_to_learn_from)
+            yield from threads.map(repair, with_accepted_rows)
 
     def fitness_of(self, n_wrong: Any, n_rows: int) -> np.ndarray:
         """Equation 3. A perfect table counts as half a mismatch, to keep the weights finite."""
@@ -205,5 +226,6 @@ def _round(best: Solution, n_tables: int, weights: np.ndarray, card: DataCard) -
         "loss": MISMATCH_LOSS * best.n_wrong / len(best.rows),
         "rows_in_paper": n_tables * len(best.rows),  # it asks about every row of every table
     }
-    named = {f"weight {name}": w for name, w in zip(card.schema.names, weights, strict=True)}
-    return Round(best.rows, best.matches, notes | named)
+    for name, weight in zip(card.schema.names, weights, strict=True):
+        notes[f"weight {name}"] = weight
+    return Round(best.rows, best.matches, notes)

@@ -5,6 +5,7 @@ from numba import njit
 
 # Ten rows seldom fix one plane. A tiny penalty on the slopes picks the flattest of the best fits.
 RIDGE = 1e-9
+BATCH = 32  # queries that are solved together
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -19,10 +20,11 @@ def regress(
 
     The last axis of every array runs over queries, so the processor handles several at once.
     """
-    k, n_columns = neighbours.shape[1], points.shape[1]
+    k = neighbours.shape[1]
+    n_columns = points.shape[1]
     predictions = np.empty((len(targets), len(queries)))
-    for start in range(0, len(queries), 32):
-        stop = min(start + 32, len(queries))
+    for start in range(0, len(queries), BATCH):
+        stop = min(start + BATCH, len(queries))
         # k more columns, each zero but for one neighbour, turn least squares into ridge regression.
         basis = np.zeros((k, n_columns + k, stop - start))
         offset = np.zeros((n_columns, stop - start))

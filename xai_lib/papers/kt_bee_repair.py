@@ -21,9 +21,11 @@ def repaired_values(
     repair: Repair,
 ) -> np.ndarray:
     """For each feature, a value for each rejected row, learnt from its k nearest accepted rows."""
-    queries, points = _as_points(rejected, card), _as_points(accepted, card)
+    queries = _as_points(rejected, card)
+    points = _as_points(accepted, card)
     index = KDTree(points, leafsize=32)  # in ten or more dimensions, small leaves only cost time
-    neighbours = index.query(queries, range(1, min(k, len(points)) + 1))[1]  # equation 8
+    ranks = range(1, min(k, len(points)) + 1)
+    _, neighbours = index.query(queries, ranks)  # equation 8
     values = np.empty((len(features), len(rejected)))
     discrete = card.discrete[features]
     for i in np.flatnonzero(discrete):

@@ -70,33 +70,38 @@ def train(
     remember_start: bool,
 ) -> Generator[Round, None, None]:
     """Steps (i) to (vii) for one class."""
-    from xai_lib.papers import kt_gan_networks as nets
+    from xai_lib.papers import kt_gan_networks  # JAX is slow to import, and is an extra
 
     def noise() -> np.ndarray:
-        return rng.standard_normal((batch_size, nets.NOISE), dtype=np.float32)
+        return rng.standard_normal((batch_size, kt_gan_networks.NOISE), dtype=np.float32)
 
     def judged(points: np.ndarray, **losses: float) -> Round:
         rows = card.place(points)
         return Round(rows, judge(rows), losses)
 
-    generator = nets.new_generator(len(card.schema), rng)
-    discriminator = nets.new_discriminator(len(card.schema), rng)
+    generator = kt_gan_networks.new_generator(len(card.schema), rng)
+    discriminator = kt_gan_networks.new_discriminator(len(card.schema), rng)
     points = rng.random((n_rows, len(card.schema)))
-    yield (state := judged(points))
-    memory = [(points, state.matches)] if remember_start else []
+    latest = judged(points)
+    yield latest
+    memory = [(points, latest.matches)] if remember_start else []
     for _ in range(epochs):
-        tables = [*memory, (points, state.matches)]
-        seen, matches = (
-            np.concatenate(part, dtype="float32") for part in zip(*tables, strict=True)
-        )
-        order, losses = rng.permutation(len(seen)), []
+        tables, verdicts = zip(*memory, (points, latest.matches), strict=True)
+        seen = np.concatenate(tables, dtype="float32")
+        matches = np.concatenate(verdicts, dtype="float32")
+        order = rng.permutation(len(seen))
+        losses = []
         for step in range(max(n_rows // batch_size, 1)):
             batch = order[step * batch_size : (step + 1) * batch_size]
-            generator, discriminator, loss = nets.train_step(
+            generator, discriminator, loss = kt_gan_networks.train_step(
                 generator, discriminator, seen[batch], matches[batch], noise()
             )
             losses.append(loss)
-        batches = [nets.generate(generator.layers, noise()) for _ in range(0, n_rows, batch_size)]
+        batches = [
+            kt_gan_networks.generate(generator.layers, noise())
+            for _ in range(0, n_rows, batch_size)
+        ]
         points = np.concatenate(batches, dtype=float)[:n_rows]
         loss, discriminator_loss = np.mean(losses, axis=0).tolist()
-        yield (state := judged(points, loss=loss, discriminator_loss=discriminator_loss))
+        latest = judged(points, loss=loss, discriminator_loss=discriminator_loss)
+        yield latest

@@ -7,7 +7,8 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-NOISE, WIDTH = 128, 256
+NOISE = 128  # random numbers that the generator makes a row from
+WIDTH = 256  # of a hidden layer
 ADAM = optax.chain(optax.add_decayed_weights(1e-6), optax.adam(2e-4, b1=0.5, b2=0.9))
 
 Layers = list[dict[str, Any]]

@@ -63,25 +63,30 @@ def synthesise(
     progress: bool,
     watch: Watcher | None,
 ) -> Synthesis:
+    """Run the `search` for each class, and put the classes' last tables together."""
     _require_a_card_and_a_size(card, n_rows)
-    teacher, rng = Teacher(model).in_the_form_of(card.schema), np.random.default_rng(random_state)
+    teacher = Teacher(model).in_the_form_of(card.schema)
+    rng = np.random.default_rng(random_state)
     labels = _classes(teacher, card, classes, rng)
     require_count("n_rows", n_rows, len(labels))
-    sizes = [n_rows // len(labels) + (i < n_rows % len(labels)) for i in range(len(labels))]
-    finished, history = {}, []
+    each, left_over = divmod(n_rows, len(labels))
+    sizes = [each + (i < left_over) for i in range(len(labels))]
+    finished: dict[int, Round] = {}
+    history = []
     with tqdm(total=n_rounds * len(labels), unit="round", disable=not progress) as bar:
-        for i, (label, own_rng) in enumerate(zip(labels, rng.spawn(len(labels)), strict=True)):
+        for i, (label, class_rng) in enumerate(zip(labels, rng.spawn(len(labels)), strict=True)):
             bar.set_description(f"class {label}")
-            judge, answered = partial(_is_class, teacher, card, label), False
-            for number, state in enumerate(search(judge, card, sizes[i], own_rng), start=1):
-                answered = answered or bool(state.matches.any())
+            judge = partial(_is_class, teacher, card, label)
+            ever_answered = False
+            for number, state in enumerate(search(judge, card, sizes[i], class_rng), start=1):
+                ever_answered = ever_answered or bool(state.matches.any())
                 entry = {"class": label, "round": number, "agreement": state.matches.mean()}
                 history.append(entry | {"queries": teacher.queries} | state.notes)
                 if watch:
                     watch(label, number, card.as_rows(state.rows))
                 bar.update()
             bar.update(n_rounds * (i + 1) - bar.n)  # a search may end early
-            if answered:
+            if ever_answered:
                 finished[i] = state
     missing = [plain(label) for i, label in enumerate(labels) if i not in finished]
     _report_missing(missing, len(labels))
@@ -114,11 +119,13 @@ def _is_class(teacher: Teacher, card: DataCard, label: Any, codes: np.ndarray) -
 
 def _classes(teacher: Teacher, card: DataCard, given: Any, rng: np.random.Generator) -> np.ndarray:
     """The classes given, or the model's own, or else those that it answers on random rows."""
-    known = teacher.classes if given is None else list(given)
-    found = teacher.classify(card.uniform_rows(PROBE_ROWS, rng)) if known is None else known
-    labels = encode_labels(found)[0]
+    classes = teacher.classes if given is None else list(given)
+    where = ""
+    if classes is None:
+        classes = teacher.classify(card.uniform_rows(PROBE_ROWS, rng))
+        where = f" on {PROBE_ROWS:,} random rows"
+    labels, _ = encode_labels(classes)
     if len(labels) < 2:
-        where = f" on {PROBE_ROWS:,} random rows" if known is None else ""
         raise ValueError(
             f"Two or more classes are needed, and there is only {labels.tolist()}{where}. "
             "Check the bounds, or name the classes with classes=[...]."

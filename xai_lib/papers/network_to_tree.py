@@ -40,10 +40,8 @@ def tree_from_neurons(network: GrowingNetworkClassifier, learner: Any = None) ->
     if not isinstance(network, GrowingNetworkClassifier):
         raise TypeError(f"Only a growing network has neurons, not a {type(network).__name__}.")
     neurons = network.prototypes_
-    named = network.schema_.named
-    return tree_from_examples(
-        neurons if named else neurons.to_numpy(), network.prototype_classes_, learner
-    )
+    X = neurons if network.schema_.named else neurons.to_numpy()
+    return tree_from_examples(X, network.prototype_classes_, learner)
 
 
 def tree_from_relabelled(model: Any, X: Any, learner: Any = None) -> Tree:

@@ -50,11 +50,10 @@ class RuleSet:
         return self.classes[votes.argmax(axis=1)]
 
     def __str__(self) -> str:
+        in_order = sorted(self._clauses, key=lambda clause: (clause.label, -clause.confidence))
         lines = [
             f"IF {in_words(conditions, self.schema)} THEN {self.classes[label]} (vote {vote:.2f})"
-            for conditions, label, vote in sorted(
-                self._clauses, key=lambda c: (c.label, -c.confidence)
-            )
+            for conditions, label, vote in in_order
         ]
         return "\n".join([*lines, f"OTHERWISE {self.classes[self._default]}"])
 

@@ -7,14 +7,14 @@ import numpy as np
 from scipy.stats import chi2
 
 from xai_lib.cards.priors import shuffled_rows
-from xai_lib.papers.best_first import Frontier, Oracle, grow_best_first
+from xai_lib.papers.best_first import Frontier, grow_best_first
+from xai_lib.papers.oracle import Oracle
 from xai_lib.trees.binned import BinnedExamples, Terms
 from xai_lib.trees.criteria import ENTROPY, impurity_left
-from xai_lib.trees.finishing import shortened
+from xai_lib.trees.exact_questions import shortened
 from xai_lib.trees.m_of_n import Count, Literal, MOfNTest
 from xai_lib.trees.quantities import columns_of
 from xai_lib.trees.rules import Rule
-from xai_lib.trees.targets import Classes
 from xai_lib.trees.tests import Question, ThresholdTest, ValueTest
 from xai_lib.trees.tree import Tree
 
@@ -41,8 +41,9 @@ def trepan(
     :param m_of_n: With False, every question is about one column.
     :returns: A `Tree`, whose nodes count the rows of X.
     """
-    oracle, rng = Oracle(model, X, soft=False), np.random.default_rng(random_state)
-    if not isinstance(oracle.target, Classes):
+    oracle = Oracle(model, X)
+    rng = np.random.default_rng(random_state)
+    if not oracle.gives_labels:
         raise TypeError("TREPAN needs a classifier, and this model gives numbers. Try ann_dt.")
 
     def draw(real: np.ndarray, n_rows: int) -> np.ndarray:
@@ -52,12 +53,13 @@ def trepan(
         return values + widths * ~oracle.card.discrete * rng.standard_normal(values.shape)
 
     def choose(leaf: Frontier) -> Question | None:
-        data, rows = BinnedExamples(leaf.sample), np.arange(len(leaf.sample), dtype=np.uint32)
-        single = data.purest(rows, Terms(np.arange(len(oracle.schema))), ENTROPY)
+        data = BinnedExamples(leaf.sample)
+        single = data.purest(leaf.sample.all_rows, Terms(np.arange(len(oracle.schema))), ENTROPY)
         if single is None:
             return None
         single = shortened(single, leaf.sample)
-        return (m_of_n and best_m_of_n(single, data, leaf.rule)) or single
+        compound = best_m_of_n(single, data, leaf.rule) if m_of_n else None
+        return compound or single
 
     return grow_best_first(oracle, draw, choose, max_leaves, min_rows)
 
@@ -67,13 +69,15 @@ def best_m_of_n(single: Question, data: BinnedExamples, path: Rule) -> Question 
 
     A column serves in only one m-of-n test on a path, or the rule could not be followed.
     """
-    examples, everything = data.examples, np.arange(len(data.examples))
-    used = {j for c in path.conditions if isinstance(c.feature, Count) for j in c.feature.columns}
+    examples = data.examples
+    counts = [term.feature for term in path.conditions if isinstance(term.feature, Count)]
+    used = {j for count in counts for j in count.columns}
     columns = [j for j in range(len(examples.schema)) if j not in used]
-    total = examples.leaf(everything).stats.astype(float)
+    total = examples.leaf(examples.all_rows).stats.astype(float)
+    least_bits = _significant_bits(len(examples.schema), n_classes=int(np.sum(total > 0)))
 
     def bits(test: MOfNTest) -> float:
-        passing = examples.leaf(np.flatnonzero(test.branches(examples.codes, everything))).stats
+        passing = examples.leaf(np.flatnonzero(test.branches(examples.codes, slice(None)))).stats
         return float(impurity_left(passing.astype(float), total, ENTROPY))
 
     def climb(test: MOfNTest) -> MOfNTest:
@@ -84,13 +88,15 @@ def best_m_of_n(single: Question, data: BinnedExamples, path: Rule) -> Question 
             test = better
         return test
 
-    # Twice a gain in nats is the statistic of the G-test, a form of the chi-squared test.
-    least_bits = chi2.isf(
-        SIGNIFICANCE / len(examples.schema), max(1, np.sum(total > 0) - 1)
-    ) / np.log(4)
-    seeds = [MOfNTest(Count((own,)), 1) for own in _literals(single) if own.column not in used]
+    literals = [literal for literal in _literals(single) if literal.column not in used]
+    seeds = [MOfNTest(Count((literal,)), 1) for literal in literals]
     best = min(map(climb, seeds), key=bits, default=None)
     return Question(best, 0) if best and len(best.feature.literals) > 1 else None
+
+
+def _significant_bits(n_columns: int, n_classes: int) -> float:
+    """Twice a gain in nats is the statistic of the G-test, a form of the chi-squared test."""
+    return chi2.isf(SIGNIFICANCE / n_columns, max(1, n_classes - 1)) / np.log(4)
 
 
 def _one_literal_more(
@@ -100,8 +106,11 @@ def _one_literal_more(
     counts = test.feature.values(data.examples.codes, slice(None))
     for m in (test.m, test.m + 1):
         undecided = np.flatnonzero(counts == m - 1).astype(np.uint32)
-        for j in set(columns).difference(test.feature.columns) if len(undecided) else ():
-            if question := data.purest(undecided, Terms(np.array([j])), ENTROPY):
+        if not len(undecided):
+            continue
+        for j in set(columns).difference(test.feature.columns):
+            question = data.purest(undecided, Terms(np.array([j])), ENTROPY)
+            if question:
                 for literal in _literals(shortened(question, data.examples)):
                     yield MOfNTest(Count((*test.feature.literals, literal)), m)
 
@@ -112,7 +121,6 @@ def _literals(question: Question) -> list[Literal]:
     if isinstance(test, ValueTest):
         return [Literal(test.feature, values=group) for group in test.groups if group]
     if isinstance(test, ThresholdTest) and not test.asks_if_missing:
-        return [
-            Literal(columns_of(test.feature)[0], test.threshold, side) for side in (False, True)
-        ]
+        (column,) = columns_of(test.feature)
+        return [Literal(column, test.threshold, above) for above in (False, True)]
     return []

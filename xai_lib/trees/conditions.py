@@ -8,6 +8,8 @@ from xai_lib.tables.feature import Feature
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.quantities import Quantity, feature_of
 
+NO_BRANCH = -1  # what a test gives a row that meets none of its conditions
+
 
 @dataclass(frozen=True)
 class Within:
@@ -23,10 +25,17 @@ class Within:
         return not self.spans
 
     def __and__(self, other: "Within") -> "Within":
-        overlaps = [(max(a, c), min(b, d)) for a, b in self.spans for c, d in other.spans]
-        spans = tuple((low, high) for low, high in overlaps if low < high)
-        float32, missing = self.float32 or other.float32, self.missing and other.missing
-        return Within(self.feature, spans, float32, missing)
+        overlaps = [
+            (max(low, other_low), min(high, other_high))
+            for low, high in self.spans
+            for other_low, other_high in other.spans
+        ]
+        return Within(
+            self.feature,
+            spans=tuple((low, high) for low, high in overlaps if low < high),
+            float32=self.float32 or other.float32,
+            missing=self.missing and other.missing,
+        )
 
     def admits(self, values: np.ndarray) -> np.ndarray:
         values = in_single_precision(values) if self.float32 else values
@@ -41,25 +50,31 @@ class Within:
         return spans[0] if spans else f"{feature.name} is missing"
 
     def _span_in_words(self, low: float, high: float, feature: Feature) -> str:
-        name, has_low, has_high = feature.name, low > -np.inf, high < np.inf
+        name = feature.name
+        has_low = low > -np.inf
+        has_high = high < np.inf
         if not has_low and not has_high:
             return f"{name} is known"
         if feature.kind == "boolean":
             return f"{name} = {feature.spell(has_low)}"
-        (start, after_start), (end, to_end) = (self._edge(e, feature) for e in (low, high))
+        start, excludes_start = self._edge(low, feature)
+        end, includes_end = self._edge(high, feature)
         if not has_high:
-            return f"{name} {'>' if after_start else '≥'} {start}"
-        opening = f"{start} {'<' if after_start else '≤'} " if has_low else ""
-        return f"{opening}{name} {'≤' if to_end else '<'} {end}"
+            return f"{name} {'>' if excludes_start else '≥'} {start}"
+        opening = f"{start} {'<' if excludes_start else '≤'} " if has_low else ""
+        return f"{opening}{name} {'≤' if includes_end else '<'} {end}"
 
     def _edge(self, edge: float, feature: Feature) -> tuple[str, bool]:
         """The number to print, and whether it belongs to the values below the edge."""
-        if np.isinf(edge) or not self.float32:
-            return "" if np.isinf(edge) else feature.spell(edge), True
+        if np.isinf(edge):
+            return "", True
+        if not self.float32:
+            return feature.spell(edge), True
         # In single precision "≤ 2.4499998" and "< 2.45" are the same test: print the shorter.
-        last = np.float32(edge)
-        low, high = (feature.spell(float(str(v))) for v in (last, np.nextafter(last, np.inf)))
-        return (low, True) if len(low) <= len(high) else (high, False)
+        single = np.float32(edge)
+        below = feature.spell(float(str(single)))
+        above = feature.spell(float(str(np.nextafter(single, np.inf))))
+        return (below, True) if len(below) <= len(above) else (above, False)
 
 
 @dataclass(frozen=True)
@@ -83,21 +98,28 @@ class Among:
 
     def in_words(self, schema: Schema, longest: float = np.inf, cut_to: int = 0) -> str:
         """If that is shorter, it names the values that are left out. A long list may be cut."""
-        feature, values = schema.features[self.feature], self.values
-        if not values:
+        feature = schema.features[self.feature]
+        if not self.values:
             return f"{feature.name} is {'rare or missing' if feature.pooled else 'missing'}"
-        if len(values) == 1:
-            return f"{feature.name} = {feature.spell(values[0])}"
-        shorter = feature.is_discrete and len(values) > max(3, len(feature.categories) / 2)
-        others = sorted(set(range(len(feature.categories))).difference(values)) if shorter else []
-        also_rare = bool(others) and feature.pooled and not self.missing
-        if len(others) == 1 and not also_rare:
-            return f"{feature.name} ≠ {feature.spell(others[0])}"
-        listed = list(map(feature.spell, others or values))
+        if len(self.values) == 1:
+            return f"{feature.name} = {feature.spell(self.values[0])}"
+        left_out = self._few_left_out(feature)
+        excludes_rare = bool(left_out) and feature.pooled and not self.missing
+        if len(left_out) == 1 and not excludes_rare:
+            return f"{feature.name} ≠ {feature.spell(left_out[0])}"
+        listed = [feature.spell(value) for value in left_out or self.values]
         if len(listed) > longest:
             listed[cut_to:] = [f"{len(listed) - cut_to} more"]
-        words = ", ".join(listed + ["rare values"] * also_rare)
-        return f"{feature.name} {'not in' if others else 'in'} {{{words}}}"
+        if excludes_rare:
+            listed.append("rare values")
+        return f"{feature.name} {'not in' if left_out else 'in'} {{{', '.join(listed)}}}"
+
+    def _few_left_out(self, feature: Feature) -> list[int]:
+        """The other categories, where they make the shorter list."""
+        n_categories = len(feature.categories)
+        if feature.is_discrete and len(self.values) > max(3, n_categories / 2):
+            return sorted(set(range(n_categories)).difference(self.values))
+        return []
 
 
 Condition = Within | Among

@@ -11,7 +11,9 @@ from xai_lib.trees.criteria import SQUARED_ERROR
 from xai_lib.trees.targets import Contributions
 
 
-def scatters(points: np.ndarray, answers: Contributions, criterion: int) -> list[np.ndarray]:
+def scatters(
+    points: np.ndarray, answers: Contributions, criterion: int
+) -> tuple[np.ndarray, np.ndarray]:
     """B and T."""
     weights = answers.amounts[:, 0].astype(points.dtype)
     centred = points - weights @ points / weights.sum()
@@ -23,7 +25,7 @@ def scatters(points: np.ndarray, answers: Contributions, criterion: int) -> list
         targets[np.arange(len(points)), answers.slots] = weights / np.sqrt(sizes[answers.slots])
     between = targets.T @ centred
     centred *= np.sqrt(weights)[:, None]
-    return [(m.T @ m).astype(float) for m in (between, centred)]
+    return (between.T @ between).astype(float), (centred.T @ centred).astype(float)
 
 
 @njit(cache=True, error_model="numpy")
@@ -32,23 +34,35 @@ def best_weights(between: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np
 
     The score is the greater root of det(B - score * T) = 0.
     """
-    scores, weights = np.zeros_like(total), np.zeros_like(total)
+    scores = np.zeros_like(total)
+    weights = np.zeros_like(total)
     for i in range(len(total)):
         for j in range(i):
-            b_ii, b_ij, b_jj = between[i, i], between[i, j], between[j, j]
-            t_ii, t_ij, t_jj = total[i, i], total[i, j], total[j, j]
+            b_ii = between[i, i]
+            b_ij = between[i, j]
+            b_jj = between[j, j]
+            t_ii = total[i, i]
+            t_ij = total[i, j]
+            t_jj = total[j, j]
             spread = t_ii * t_jj - t_ij**2
             if spread <= 1e-5 * t_ii * t_jj:  # a column is constant here, or repeats the other
                 continue
             half = (b_ii * t_jj + b_jj * t_ii) / 2 - b_ij * t_ij
-            score = (half + np.sqrt(max(0.0, half**2 - spread * (b_ii * b_jj - b_ij**2)))) / spread
+            discriminant = half**2 - spread * (b_ii * b_jj - b_ij**2)
+            score = (half + np.sqrt(max(0.0, discriminant))) / spread
             weight = (score * t_ii - b_ii) / (b_ij - score * t_ij)
             if 1e-3 < abs(weight) < 1e3:
-                scores[i, j], weights[i, j] = score, weight
+                scores[i, j] = score
+                weights[i, j] = weight
     return scores, weights
 
 
 def difference_scores(between: np.ndarray, total: np.ndarray) -> np.ndarray:
     """For each i > j, the score of column i - column j. On logarithms, that is a ratio's."""
-    apart, whole = (m.diagonal()[:, None] + m.diagonal() - 2 * m for m in (between, total))
-    return np.tril(apart / (whole + 1e-5 * total.diagonal() + 1e-30), -1)
+    floor = 1e-5 * total.diagonal()  # for a column that repeats another
+    return np.tril(_of_differences(between) / (_of_differences(total) + floor + 1e-30), -1)
+
+
+def _of_differences(scatter: np.ndarray) -> np.ndarray:
+    """The scatter of column i - column j."""
+    return scatter.diagonal()[:, None] + scatter.diagonal() - 2 * scatter

@@ -7,6 +7,7 @@ import numpy as np
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.node import Node
 from xai_lib.trees.targets import Contributions, Target
+from xai_lib.trees.tests import Question
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,16 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.answers)
+
+    @property
+    def all_rows(self) -> np.ndarray:
+        """Their positions, in the type that the split finder is compiled for."""
+        return np.arange(len(self), dtype=np.uint32)
+
+    def halves(self, rows: np.ndarray, question: Question) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of branch 0 and of branch 1."""
+        sides = question.sides(self.codes, rows)
+        return rows[sides == 0], rows[sides == 1]
 
     def leaf(self, rows: np.ndarray) -> Node:
         weights = None if self.weights is None else self.weights.take(rows)

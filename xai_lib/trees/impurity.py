@@ -46,14 +46,16 @@ def information_gain(
     :param impurity: `entropy` or `gini`.
     :returns: The gain, in the impurity's units.
     """
-    answers, labels = _numbered(answers), _numbered(labels)
+    answers = _numbered(answers)
+    labels = _numbered(labels)
     if len(answers) != len(labels) or not len(labels):
         raise ValueError(f"There are {len(answers)} answers and {len(labels)} labels.")
     if (labels < 0).any():
         raise ValueError("Some labels are missing.")
-    _, *groups = np.split(labels[answers.argsort()], np.bincount(answers + 1).cumsum()[:-1])
-    known = labels[answers >= 0]
-    before = len(known) * impurity(known)
+    group_ends = np.bincount(answers + 1).cumsum()
+    _unanswered, *groups = np.split(labels[answers.argsort()], group_ends[:-1])
+    answered = labels[answers >= 0]
+    before = len(answered) * impurity(answered)
     after = sum(len(group) * impurity(group) for group in groups)
     return max(0.0, (before - after) / len(labels))  # rounding can leave a zero just negative
 

@@ -59,9 +59,14 @@ class CountWithin(Within):
 
     def in_words(self, schema: Schema) -> str:
         ((low, high),) = self.spans
-        listed = "; ".join(own.condition.in_words(schema) for own in self.feature.literals)
-        how_many = f"at least {low + 1:.0f}" if low >= 0 else f"fewer than {high + 1:.0f}"
-        return f"{'none' if high == 0 else how_many} of {{{listed}}}"
+        if high == 0:
+            how_many = "none"
+        elif low >= 0:
+            how_many = f"at least {low + 1:.0f}"
+        else:
+            how_many = f"fewer than {high + 1:.0f}"
+        listed = "; ".join(literal.condition.in_words(schema) for literal in self.feature.literals)
+        return f"{how_many} of {{{listed}}}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,14 +87,15 @@ class MOfNTest:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "MOfNTest":
-        literals = tuple(_literal(own, schema) for own in saved["feature"]["literals"])
+        literals = tuple(_literal(record, schema) for record in saved["feature"]["literals"])
         if saved["m"] not in range(1, len(literals) + 1):
             raise ValueError(f"a test asks for {saved['m']!r} of {len(literals)} conditions.")
         return cls(Count(literals), int(saved["m"]))
 
 
 def _literal(saved: dict[str, Any], schema: Schema) -> Literal:
-    column, values = column_from(saved["column"], schema), tuple(map(float, saved["values"]))
+    column = column_from(saved["column"], schema)
+    values = tuple(map(float, saved["values"]))
     if not set(values) <= set(range(len(schema.features[column].categories))):
         raise ValueError(f"a test of {schema.names[column]!r} names an unknown category.")
     return Literal(column, float(saved["threshold"]), bool(saved["above"]), values)

@@ -29,6 +29,7 @@ class Node:
     override: np.ndarray | None = None
 
     def walk(self) -> Iterator[tuple["Node", int]]:
+        """Each node from here down, with its depth, parents before their children."""
         waiting = [(self, 0)]
         while waiting:
             node, depth = waiting.pop()
@@ -39,16 +40,28 @@ class Node:
     def leaves(self) -> list["Node"]:
         return [node for node, _ in self.walk() if not node.children]
 
+    @property
+    def depth(self) -> int:
+        """The most questions that a row is asked from here on."""
+        return max(depth for _, depth in self.walk())
+
     def as_leaf(self) -> "Node":
         return Node(self.target, self.stats, override=self.override)
 
     def with_children(self, children: Sequence["Node"]) -> "Node":
         return Node(self.target, self.stats, self.test, children, self.otherwise, self.override)
 
+    def with_question(self, question: Question, children: Sequence["Node"]) -> "Node":
+        test, otherwise = question
+        return Node(self.target, self.stats, test, children, otherwise, self.override)
+
     def conditions(self) -> list[Condition]:
         """What a row must satisfy to take each branch."""
-        own = self.test.conditions() if self.test else []
-        return [replace(c, missing=True) if i == self.otherwise else c for i, c in enumerate(own)]
+        conditions = self.test.conditions() if self.test else []
+        return [
+            replace(condition, missing=True) if branch == self.otherwise else condition
+            for branch, condition in enumerate(conditions)
+        ]
 
     @property
     def question(self) -> Question:
@@ -76,8 +89,10 @@ class Node:
         """On its training rows, if it were a leaf."""
         return 0.0 if self.is_null else self.target.loss(self.stats, self.answer)
 
-    # The same things, as a tree of classes calls them.
-    counts = property(lambda node: node.stats)
+    @property
+    def counts(self) -> np.ndarray:
+        """In a tree of classes, the statistics are the training rows of each class."""
+        return self.stats
+
     shares = prediction
     label = property(lambda node: int(node.answer))
-    estimate = property(lambda node: node.override)

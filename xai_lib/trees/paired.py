@@ -18,8 +18,10 @@ from xai_lib.trees.subsets import order_of
 from xai_lib.trees.tests import Question, ThresholdTest
 
 MOST_COLUMNS = 64  # that pairs are drawn from
-ROWS_TO_PROPOSE, LEAST_ROWS = 3_000, 20
-N_SUMS, N_RATIOS = 4, 2  # proposed at a time
+ROWS_TO_PROPOSE = 3_000
+LEAST_ROWS = 20
+N_SUMS = 4  # proposed at a time
+N_RATIOS = 2
 TILTS = (0.65, 0.85, 0.96, 1.04, 1.18, 1.5)  # of a weight
 HALF = 63  # bins on either side of a pair's centre
 
@@ -27,103 +29,129 @@ Candidates = dict[Pair, float]  # each with the threshold to look around, or NaN
 
 
 class PairedExamples(BinnedExamples):
-    def __init__(self, examples: Examples, n_own: int | None, features: np.ndarray) -> None:
-        super().__init__(examples, n_own)
-        self.numbers = self._most_telling(features)
-        columns = examples.codes[:, self.numbers]
-        positive = np.fmin.reduce(columns) > 0
-        self.positive = self.numbers[positive]
+    """Sums are drawn from the `numeric` columns, and ratios from the `positive` ones."""
+
+    def __init__(self, examples: Examples, n_real: int | None, features: np.ndarray) -> None:
+        super().__init__(examples, n_real)
+        self.numeric = self._most_telling(features)
+        columns = examples.codes[:, self.numeric]
         points, self.scales = _tamed(columns)
         self.points = np.ascontiguousarray(points / self.scales, np.float32)
-        self.logs = np.ascontiguousarray(_tamed(np.log(columns[:, positive]))[0], np.float32)
+        is_positive = np.fmin.reduce(columns) > 0
+        self.positive = self.numeric[is_positive]
+        logs, _ = _tamed(np.log(columns[:, is_positive]))
+        self.logs = np.ascontiguousarray(logs, np.float32)
 
-    def divide(self, rows: np.ndarray, question: Question) -> tuple[np.ndarray, ...]:
-        test, codes = question.test, self.examples.codes
-        if not (isinstance(test, ThresholdTest) and isinstance(pair := test.feature, Pair)):
-            return super().divide(rows, question)
-        a, b = codes[:, pair.first], codes[:, pair.second]
-        return _halves(a, b, pair.weight or 0.0, rows, test.threshold, question.otherwise)
+    def divide(self, rows: np.ndarray, question: Question) -> tuple[np.ndarray, np.ndarray]:
+        test = question.test
+        if isinstance(test, ThresholdTest) and isinstance(test.feature, Pair):
+            return _halves(*self._operands(test.feature), rows, test.threshold, question.otherwise)
+        return super().divide(rows, question)
 
     def _choose(self, task: Task, terms: Terms) -> Choice | None:
         """The best single test, unless a pair gains more than that and its price together."""
         single = super()._choose(task, terms)
         candidates = _around(task.current)
-        if terms.new_pairs and len(task.rows) >= LEAST_ROWS and len(self.numbers) > 1:
-            sample = task.part(at_most(ROWS_TO_PROPOSE, np.arange(len(task.rows))))
-            best = self._best_of(self._proposed(sample, terms) | candidates, sample)
-            if best:
-                near = self._near(best.question, sample)
-                best = self._best_of(_tilted(best.question) | self._proposed(near, terms), sample)
-            candidates = _around(best and best.question) | candidates
+        if terms.new_pairs and len(task.rows) >= LEAST_ROWS and len(self.numeric) > 1:
+            candidates = _around(self._new_question(task, terms)) | candidates
         pair = self._best_of(candidates, task)
         to_beat = (single.gain if single else 0) + terms.pair_price * task.share
         return pair if pair and pair.gain > to_beat else single
+
+    def _new_question(self, task: Task, terms: Terms) -> Question | None:
+        """The best pair for a sample of the rows, after two rounds of proposals."""
+        sample = task.part(at_most(ROWS_TO_PROPOSE, np.arange(len(task.rows))))
+        rough = self._best_of(self._proposed(sample, terms) | _around(task.current), sample)
+        if rough is None:
+            return None
+        borderline = self._near_the_border(rough.question, sample)
+        best = self._best_of(_tilted(rough.question) | self._proposed(borderline, terms), sample)
+        return best.question if best else None
 
     def _proposed(self, task: Task, terms: Terms) -> Candidates:
         """Each has at least one of the terms' features."""
         wanted = np.zeros(len(self.examples.schema), bool)
         wanted[terms.features] = True
-
-        def scatters(points: np.ndarray) -> list[np.ndarray]:
-            return discriminants.scatters(points.take(task.rows, 0), task.answers, task.criterion)
-
-        scores, weights = discriminants.best_weights(*scatters(self.points))
-        pairs = [
-            _sum(self.numbers[i], self.numbers[j], weights[i, j] * self.scales[i] / self.scales[j])
-            for i, j in _highest(scores, wanted[self.numbers], N_SUMS)
-        ]
-        if len(self.positive) > 1:
-            scores = discriminants.difference_scores(*scatters(self.logs))
-            ratios = _highest(scores, wanted[self.positive], N_RATIOS)
-            pairs += [Pair(int(self.positive[j]), int(self.positive[i])) for i, j in ratios]
+        pairs = self._sums(task, wanted) + self._ratios(task, wanted)
         return dict.fromkeys(pairs, np.nan)
 
-    def _near(self, question: Question, task: Task) -> Task:
-        """The half of the rows nearest to a border. Those far away say little of its slant."""
-        assert isinstance(test := question.test, ThresholdTest)
-        gaps = np.abs(values_of(test.feature, self.examples.codes, task.rows) - test.threshold)
-        return task.part(gaps.argpartition(len(gaps) // 2)[: len(gaps) // 2])
+    def _sums(self, task: Task, wanted: np.ndarray) -> list[Pair]:
+        between, total = _scatters(self.points, task)
+        with np.errstate(all="ignore"):  # as in the compiled function, when it runs as Python
+            scores, weights = discriminants.best_weights(between, total)
+        return [
+            _sum(self.numeric[i], self.numeric[j], weights[i, j] * self.scales[i] / self.scales[j])
+            for i, j in _highest(scores, wanted[self.numeric], N_SUMS)
+        ]
+
+    def _ratios(self, task: Task, wanted: np.ndarray) -> list[Pair]:
+        if len(self.positive) < 2:
+            return []
+        scores = discriminants.difference_scores(*_scatters(self.logs, task))
+        return [
+            Pair(int(self.positive[j]), int(self.positive[i]))
+            for i, j in _highest(scores, wanted[self.positive], N_RATIOS)
+        ]
+
+    def _near_the_border(self, question: Question, task: Task) -> Task:
+        """The nearer half of the rows. Those far away say little of the border's slant."""
+        test = question.test
+        assert isinstance(test, ThresholdTest)
+        distances = np.abs(values_of(test.feature, self.examples.codes, task.rows) - test.threshold)
+        half = len(distances) // 2
+        return task.part(distances.argpartition(half)[:half])
 
     def _best_of(self, candidates: Candidates, task: Task) -> Choice | None:
+        """Each pair becomes a column of bins, for the split finder."""
         if not candidates:
             return None
-        codes, numbers = self.examples.codes, np.empty((len(candidates), len(task.rows)), np.uint8)
+        numbers = np.empty((len(candidates), len(task.rows)), np.uint8)
         rulers = [
-            _bin(codes[:, p.first], codes[:, p.second], p.weight or 0.0, task.rows, centre, own)
-            for (p, centre), own in zip(candidates.items(), numbers, strict=True)
+            _bin(*self._operands(pair), task.rows, centre, column)
+            for (pair, centre), column in zip(candidates.items(), numbers, strict=True)
         ]
-        bins, places = Bins.of_numbers(numbers), np.arange(len(task.rows), dtype=np.uint32)
+        bins = Bins.of_numbers(numbers)
+        places = np.arange(len(task.rows), dtype=np.uint32)
         split = best_split(bins, places, task.answers, task.criterion, CUTS, None, task.sizes)
         if split is None:
             return None
-        known = split.bins != MISSING
-        first, second = (split.bins[known & (split.in_first == side)] for side in (1, 0))
-        if not (len(first) and len(second)):
+        sides = split.sides()
+        middle = sides.middle
+        if middle is None:
             return None  # whether a value is missing is a question for one column
-        (centre, unit), edge = rulers[split.feature], (first[-1] + second[0] - 1) // 2 - HALF - 1
-        threshold = float(centre + unit * edge / (HALF - abs(edge) + 1e-9))
-        test = ThresholdTest(list(candidates)[split.feature], threshold)
-        return Choice.of(Question(test, int(known[0] or not split.in_first[0])), split, task)
+        pair = list(candidates)[split.feature]
+        test = ThresholdTest(pair, _end_of_bin(middle, *rulers[split.feature]))
+        return Choice.of(Question(test, sides.otherwise), split, task)
+
+    def _operands(self, pair: Pair) -> tuple[np.ndarray, np.ndarray, float]:
+        """A pair as the compiled functions take it."""
+        codes = self.examples.codes
+        return codes[:, pair.first], codes[:, pair.second], pair.weight or 0.0
 
     def _most_telling(self, features: np.ndarray) -> np.ndarray:
         """The columns of numbers. Of very many, those that do best alone."""
         kinds = [feature.kind for feature in self.examples.schema.features]
-        numbers = np.array([j for j in features if kinds[j] == "number" and self.bins.sizes[j] > 2])
-        rows = np.arange(len(self.examples), dtype=np.uint32)
-        return np.sort(self.by_gain(rows, numbers.astype(int))[:MOST_COLUMNS])
+        numeric = [j for j in features if kinds[j] == "number" and self.bins.sizes[j] > 2]
+        ranked = self.by_gain(self.examples.all_rows, np.array(numeric, int))
+        return np.sort(ranked[:MOST_COLUMNS])
 
 
 def _tamed(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Centred columns and their spreads, where neither an outlier nor a gap can sway a sum."""
-    some = at_most(ROWS_TO_GROW, columns)
-    low, middle, high = pd.DataFrame(some).quantile([0.01, 0.5, 0.99]).to_numpy()
+    sample = at_most(ROWS_TO_GROW, columns)
+    low, middle, high = pd.DataFrame(sample).quantile([0.01, 0.5, 0.99]).to_numpy()
     mostly_one_value = ~(low < high)
     low = np.where(mostly_one_value, np.fmin.reduce(columns), low)
     high = np.where(mostly_one_value, np.fmax.reduce(columns), high)
     return np.nan_to_num(columns.clip(low, high) - middle), high - low
 
 
+def _scatters(points: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
+    return discriminants.scatters(points.take(task.rows, axis=0), task.answers, task.criterion)
+
+
 def _highest(scores: np.ndarray, wanted: np.ndarray, n: int) -> list[tuple[int, int]]:
+    """The places (i, j) of the n highest scores, among those where i or j is wanted."""
     flat = (scores * (wanted | wanted[:, None])).ravel()
     best = np.sort(flat.argpartition(-min(n, len(flat)))[-n:])
     return [divmod(place, len(scores)) for place in best.tolist() if flat[place] > 0]
@@ -132,26 +160,32 @@ def _highest(scores: np.ndarray, wanted: np.ndarray, n: int) -> list[tuple[int, 
 def _sum(first: int, second: int, weight: float) -> Pair:
     """With a weight of two digits, on whichever column makes it 1 or more."""
     if abs(weight) < 1:
-        first, second, weight = second, first, 1 / weight
+        first, second = second, first
+        weight = 1 / weight
     return Pair(int(first), int(second), float(f"{weight:.2g}"))
 
 
 def _around(question: Question | None) -> Candidates:
-    test = question and question.test
+    """The pair that it asks about, if any."""
+    test = question.test if question else None
     if isinstance(test, ThresholdTest) and isinstance(test.feature, Pair):
         return {test.feature: test.threshold}
     return {}
 
 
 def _tilted(question: Question) -> Candidates:
-    (pair,) = own = _around(question)
-    tilted = [_sum(pair.first, pair.second, pair.weight * t) for t in TILTS if pair.weight]
-    return own | {other: np.nan for other in tilted if other != pair}
+    """The pair that it asks about, and the same columns with somewhat other weights."""
+    candidates = _around(question)
+    (pair,) = candidates
+    if pair.weight:
+        for tilt in TILTS:
+            candidates.setdefault(_sum(pair.first, pair.second, pair.weight * tilt), np.nan)
+    return candidates
 
 
 @njit(cache=True, error_model="numpy")
 def _combined(a: float, b: float, weight: float) -> float:
-    """As `Pair.combine`, with a weight of 0 for a ratio."""
+    """As `Pair.values`, with a weight of 0 for a ratio."""
     return a + weight * b if weight else a / b
 
 
@@ -163,11 +197,12 @@ def _bin(
 
     A value at distance d from the centre goes HALF * d / (unit + |d|) bins away from it.
     """
-    some = np.array([_combined(a[row], b[row], weight) for row in rows[:: 1 + len(rows) // 32]])
-    some = some[np.isfinite(some)] if np.isfinite(some).any() else np.zeros(1)
-    some, n = some[order_of(some)], len(some)
-    centre = some[n // 2] if np.isnan(centre) else centre
-    unit = (some[3 * n // 4] - some[n // 4]) or (some[-1] - some[0]) or 1.0
+    sample = np.array([_combined(a[row], b[row], weight) for row in rows[:: 1 + len(rows) // 32]])
+    sample = sample[np.isfinite(sample)] if np.isfinite(sample).any() else np.zeros(1)
+    sample = sample[order_of(sample)]
+    n = len(sample)
+    centre = sample[n // 2] if np.isnan(centre) else centre
+    unit = (sample[3 * n // 4] - sample[n // 4]) or (sample[-1] - sample[0]) or 1.0
     for i, row in enumerate(rows):
         gap = _combined(a[row], b[row], weight) - centre
         away = np.ceil(gap / (unit + abs(gap)) * HALF)
@@ -175,11 +210,19 @@ def _bin(
     return centre, unit
 
 
+def _end_of_bin(number: int, centre: float, unit: float) -> float:
+    """Undo `_bin`: the greatest value that gets this number."""
+    away = number - HALF - 1
+    return float(centre + unit * away / (HALF - abs(away) + 1e-9))
+
+
 @njit(cache=True, error_model="numpy")
 def _halves(
     a: np.ndarray, b: np.ndarray, weight: float, rows: np.ndarray, threshold: float, otherwise: int
-) -> tuple[np.ndarray, ...]:
-    first, second, n_second = np.empty_like(rows), np.empty_like(rows), 0
+) -> tuple[np.ndarray, np.ndarray]:
+    first = np.empty_like(rows)
+    second = np.empty_like(rows)
+    n_second = 0
     for i, row in enumerate(rows):
         value = _combined(a[row], b[row], weight)
         first[i - n_second] = second[n_second] = row

@@ -25,11 +25,12 @@ def _prunings(node: Node, max_leaves: int) -> Options:
 
 def _side_by_side(earlier: Options, child: Options, max_leaves: int) -> Options:
     best: Options = {}
-    for n_earlier, (earlier_loss, others) in earlier.items():
-        for n_child, (child_loss, own) in child.items():
-            n, loss = n_earlier + n_child, earlier_loss + child_loss
+    for n_earlier, (earlier_loss, earlier_prunings) in earlier.items():
+        for n_child, (child_loss, child_pruning) in child.items():
+            n = n_earlier + n_child
+            loss = earlier_loss + child_loss
             if n <= max_leaves and (n not in best or loss < best[n][0]):
-                best[n] = loss, (*others, own)
+                best[n] = loss, (*earlier_prunings, child_pruning)
     return best
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from xai_lib.phrases import MINUS
 from xai_lib.tables.feature import Feature
 from xai_lib.tables.schema import Schema
 
@@ -13,6 +14,8 @@ Rows = np.ndarray | slice
 
 
 class Derived(ABC):
+    """A number that is worked out from some columns of a row."""
+
     @property
     @abstractmethod
     def columns(self) -> tuple[int, ...]: ...
@@ -40,18 +43,20 @@ class Pair(Derived):
         return self.first, self.second
 
     def values(self, codes: np.ndarray, rows: Rows) -> np.ndarray:
-        return self.combine(codes[rows, self.first], codes[rows, self.second])
-
-    def combine(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        first = codes[rows, self.first]
+        second = codes[rows, self.second]
         with np.errstate(all="ignore"):
-            return np.where(b == 0, np.nan, a / b) if self.weight is None else a + self.weight * b
+            if self.weight is None:
+                return np.where(second == 0, np.nan, first / second)
+            return first + self.weight * second
 
     def in_words(self, schema: Schema) -> str:
-        a, b = (_as_operand(schema.features[j].name) for j in (self.first, self.second))
+        first, second = (_as_operand(schema.features[j].name) for j in self.columns)
         if self.weight is None:
-            return f"{a} / {b}"
+            return f"{first} / {second}"
+        sign = MINUS if self.weight < 0 else "+"
         times = "" if abs(self.weight) == 1 else f"{abs(self.weight):.15g} × "
-        return f"{a} {'−' if self.weight < 0 else '+'} {times}{b}"
+        return f"{first} {sign} {times}{second}"
 
 
 Quantity = int | Derived
@@ -92,4 +97,4 @@ def column_from(saved: Any, schema: Schema) -> int:
 
 def _as_operand(name: str) -> str:
     """A name such as "profit - tax" or "km/h" must not read as more arithmetic."""
-    return f"({name})" if " - " in name or set(name) & set("+−×*/") else name
+    return f"({name})" if " - " in name or set(name) & set(f"+{MINUS}×*/") else name

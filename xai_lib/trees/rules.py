@@ -31,11 +31,12 @@ class Rule:
 
 def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
     """The same conditions, saying what they ask of each column, or pair, once."""
-    asked: dict[tuple[type, Quantity], Any] = {}
+    by_subject: dict[tuple[type, Quantity], Any] = {}
     for condition in conditions:
-        key = type(condition), condition.feature
-        asked[key] = asked[key] & condition if key in asked else condition
-    return tuple(asked.values())
+        subject = type(condition), condition.feature
+        earlier = by_subject.get(subject)
+        by_subject[subject] = condition if earlier is None else earlier & condition
+    return tuple(by_subject.values())
 
 
 def admitted(conditions: Iterable[Condition], codes: np.ndarray) -> np.ndarray:
@@ -53,25 +54,27 @@ def with_missing(condition: Condition, schema: Schema) -> str:
 
 
 def also_admitted(condition: Condition, schema: Schema) -> str:
-    """A tree of version 1 records no gaps, and keeps its wording."""
-    feature = feature_of(condition.feature, schema)
-    unseen = feature.kind == "category" and feature.has_gaps is not None
+    """Words for the rows that take this branch because they have no other."""
     if not condition.missing:
         return ""
+    feature = feature_of(condition.feature, schema)
+    may_be_unseen = feature.kind == "category"
     if condition.only_missing:
-        return "(or unseen)" if unseen else ""
+        return "(or unseen)" if may_be_unseen else ""
     if feature.pooled:
         return "(or rare, missing or unseen)"
-    return "(or missing or unseen)" if unseen else "(or missing)"
+    return "(or missing or unseen)" if may_be_unseen else "(or missing)"
 
 
 def paths(root: Node) -> Iterator[Rule]:
     """A rule for each node, parents before their children."""
     waiting = [Rule((), root)]
     while waiting:
-        yield (rule := waiting.pop())
+        rule = waiting.pop()
+        yield rule
         branches = zip(rule.node.conditions(), rule.node.children, strict=True)
-        waiting += reversed([Rule((*rule.conditions, c), child) for c, child in branches])
+        longer = [Rule((*rule.conditions, condition), child) for condition, child in branches]
+        waiting += reversed(longer)
 
 
 def leaf_rules(root: Node) -> list[Rule]:

@@ -4,18 +4,19 @@ from typing import Any
 
 import numpy as np
 
+from xai_lib.migrations.trees import upgraded
 from xai_lib.storage import dump_document, open_document
 from xai_lib.tables.feature import plain
 from xai_lib.tables.schema import Schema
 from xai_lib.trees import targets, tests
 from xai_lib.trees.node import Node
-from xai_lib.trees.targets import Classes, Target
+from xai_lib.trees.targets import Target
 
 VERSION = 3
 Records = list[dict[str, Any]]
 
 
-def to_json(root: Node, schema: Schema, classes: np.ndarray, merges_rules: bool) -> str:
+def to_json(root: Node, schema: Schema, classes: np.ndarray) -> str:
     body = {
         "schema": schema.to_dict(),
         "target": tests.to_dict(root.target),
@@ -23,29 +24,16 @@ def to_json(root: Node, schema: Schema, classes: np.ndarray, merges_rules: bool)
         "class_type": classes.dtype.str,
         "nodes": flatten(root),
     }
-    return dump_document("tree", VERSION, body | ({} if merges_rules else {"merge_rules": False}))
+    return dump_document("tree", VERSION, body)
 
 
-def from_json(text: str | bytes) -> tuple[Node, Schema, np.ndarray, bool]:
-    with open_document(text, "tree", VERSION) as saved:
+def from_json(text: str | bytes) -> tuple[Node, Schema, np.ndarray]:
+    with open_document(text, "tree", VERSION) as document:
+        saved = upgraded(document)
         schema = Schema.from_dict(saved["schema"])
         classes = np.array(saved["classes"], dtype=saved["class_type"])
-        if saved["version"] == 1:
-            nodes, target = from_version_1(saved["nodes"], classes)
-        else:
-            nodes, target = saved["nodes"], targets.from_dict(saved["target"], len(classes))
-        merges_rules = saved.get("merge_rules", saved["version"] > 1)
-        return nest(nodes, schema, target), schema, classes, bool(merges_rules)
-
-
-def from_version_1(records: Records, classes: np.ndarray) -> tuple[Records, Target]:
-    """Version 1 had only classes, called two keys otherwise, and did not name a test's kind."""
-    keys = {"counts": "stats", "estimate": "override"}
-    kinds = {"threshold": "threshold", "edges": "intervals", "groups": "values"}
-    renamed = [{keys.get(key, key): value for key, value in r.items()} for r in records]
-    for test in (record["test"] for record in renamed if "test" in record):
-        test["kind"] = next((kind for key, kind in kinds.items() if key in test), None)
-    return renamed, Classes(len(classes))
+        target = targets.from_dict(saved["target"], len(classes))
+        return nest(saved["nodes"], schema, target), schema, classes
 
 
 def flatten(root: Node) -> Records:
@@ -64,15 +52,8 @@ def nest(records: Records, schema: Schema, target: Target) -> Node:
     """Undo `flatten`. Read backwards, a node's children are the last subtrees to be finished."""
     finished: list[Node] = []
     for record in reversed(records):
-        node = Node(target, _finite(record["stats"]))
-        if "override" in record or node.is_null:
-            node.override = _finite(record["override"])
-        if len(node.stats) != target.width or not target.fits(node.stats, node.prediction):
-            raise ValueError("a node's statistics do not fit what the tree predicts.")
-        if "test" in record:
-            node.test, node.otherwise = tests.from_dict(record["test"], schema), record["otherwise"]
-            if node.otherwise not in ("stop", "share", *range(node.test.n_branches)):
-                raise ValueError(f"missing values are sent to the unknown {node.otherwise!r}.")
+        node = _childless_node(record, schema, target)
+        if node.test is not None:
             if len(finished) < node.test.n_branches:
                 raise ValueError("a test lacks some of its branches.")
             node.children = [finished.pop() for _ in range(node.test.n_branches)]
@@ -82,7 +63,22 @@ def nest(records: Records, schema: Schema, target: Target) -> Node:
     return finished[0]
 
 
+def _childless_node(record: dict[str, Any], schema: Schema, target: Target) -> Node:
+    node = Node(target, _finite(record["stats"]))
+    if "override" in record or node.is_null:
+        node.override = _finite(record["override"])
+    if len(node.stats) != target.width or not target.fits(node.stats, node.prediction):
+        raise ValueError("a node's statistics do not fit what the tree predicts.")
+    if "test" in record:
+        node.test = tests.from_dict(record["test"], schema)
+        node.otherwise = record["otherwise"]
+        if node.otherwise not in ("stop", "share", *range(node.test.n_branches)):
+            raise ValueError(f"missing values are sent to the unknown {node.otherwise!r}.")
+    return node
+
+
 def _finite(values: list[float]) -> np.ndarray:
-    if (array := np.array(values)).ndim != 1 or not np.isfinite(array).all():
+    array = np.array(values)
+    if array.ndim != 1 or not np.isfinite(array).all():
         raise ValueError("a node does not hold a list of numbers.")
     return array

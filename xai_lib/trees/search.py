@@ -21,10 +21,16 @@ LEAF_COST = 0.001  # a leaf must save this share of the loss that one leaf alone
 PAIR_COST = 0.0015  # and a test of two columns this share, beyond the best test of one
 # Where shallow trees are preferred, a level must save this share of the `stake`: a little while the
 # tree is within FREE_LEVELS of a balanced one, and much more beyond.
-LEVEL_COST, DEEP_LEVEL_COST, FREE_LEVELS = 0.01, 0.06, 2
+LEVEL_COST = 0.01
+DEEP_LEVEL_COST = 0.06
+FREE_LEVELS = 2
+
 ROWS_TO_START = 25_000
 SPARE_LEVELS = (2, 2, None, 1, 2)  # for each start, its levels beyond a balanced tree's
-FIRST_QUESTIONS, TRIES_PER_START, FINALISTS, LAST_TRIES = 12, 8, 3, 24
+FIRST_QUESTIONS = 12  # that `look_ahead` tries
+TRIES_PER_START = 8
+FINALISTS = 3  # the starts that are then fitted to all the rows
+LAST_TRIES = 24
 
 
 @dataclass(frozen=True)
@@ -58,9 +64,9 @@ class Search:
 
     @cached_property
     def terms(self) -> Terms:
-        least = self.limits.leaf_share * self.data.size(self.rows)
+        least_size = self.limits.leaf_share * self.data.size(self.rows)
         pair_price = PAIR_COST * self.data.examples.leaf(self.rows).loss
-        return Terms(self.features, least, self.limits.pairs, pair_price)
+        return Terms(self.features, least_size, self.limits.pairs, pair_price)
 
     @cached_property
     def without_new_pairs(self) -> "Search":
@@ -77,14 +83,17 @@ class Search:
 
     def best_tree(self) -> Node:
         """Make several starts on a part of the rows, and go on from the best with all of them."""
-        balanced, starts = self.limits.balanced_depth, []
-        for first, spare in zip(cycle(self.on_a_part().look_ahead()), SPARE_LEVELS, strict=False):
-            search = self.on_a_part().no_deeper_than(None if spare is None else balanced + spare)
+        on_a_part = self.on_a_part()
+        starts = []
+        for first, extra_levels in zip(cycle(on_a_part.look_ahead()), SPARE_LEVELS, strict=False):
+            levels = None if extra_levels is None else self.limits.balanced_depth + extra_levels
+            search = on_a_part.no_deeper_than(levels)
             starts.append(search.improve(search.start(first), TRIES_PER_START))
-        best = min(map(self.shrink, sorted(starts, key=self.cost)[:FINALISTS]), key=self.cost)
+        finalists = sorted(starts, key=self.cost)[:FINALISTS]
+        best = min(map(self.shrink, finalists), key=self.cost)
         for _ in range(LAST_TRIES):
-            levels = depth(best) + self.rng.choice([-1, 0, 0, 0, 1])
-            best = self.no_deeper_than(max(levels, 1)).improve(best, 1)
+            depth = best.depth + self.rng.choice([-1, 0, 0, 0, 1])
+            best = self.no_deeper_than(max(depth, 1)).improve(best, 1)
         return best
 
     def look_ahead(self) -> list[np.ndarray]:
@@ -112,9 +121,9 @@ class Search:
         return best
 
     def cost(self, tree: Node) -> float:
-        levels = depth(tree) if self.limits.prefer_shallow else 0
-        deep = max(0, levels - self.limits.balanced_depth - FREE_LEVELS)
-        depth_cost = (LEVEL_COST * levels + DEEP_LEVEL_COST * deep) * stake(tree)
+        levels = tree.depth if self.limits.prefer_shallow else 0
+        deep_levels = max(0, levels - self.limits.balanced_depth - FREE_LEVELS)
+        depth_cost = (LEVEL_COST * levels + DEEP_LEVEL_COST * deep_levels) * stake(tree)
         # Of two trees that are otherwise equal, the better asks its most telling question first.
         late_cost = LEAF_COST * sum(child.loss for child in tree.children)
         size_cost = leaf_cost(tree) * len(tree.leaves()) + PAIR_COST * tree.loss * n_pairs(tree)
@@ -126,18 +135,19 @@ class Search:
 
     def other_features(self, part: Node) -> np.ndarray:
         """Half of the time, one that is now asked about lower down."""
-        asked = [node.test.feature for node, level in part.walk() if node.test and level]
-        below = [j for quantity in asked for j in columns_of(quantity)]
-        return (
-            self.rng.choice(below, 1) if below and self.rng.random() < 0.5 else self.some_features()
-        )
+        quantities = [node.test.feature for node, level in part.walk() if node.test and level]
+        below = [j for quantity in quantities for j in columns_of(quantity)]
+        if below and self.rng.random() < 0.5:
+            return self.rng.choice(below, 1)
+        return self.some_features()
 
     def shrink(self, tree: Node) -> Node:
         """Polish and prune in turn, down to the budget. Only the last polish seeks new pairs."""
-        size, quick = len(tree.leaves()), self.without_new_pairs
+        size = len(tree.leaves())
         while True:
             size = max(self.limits.leaves, int(size * 0.6))
-            tree = quick.polish(best_pruning(tree, size, leaf_cost(tree)), self.rows)
+            tree = best_pruning(tree, size, leaf_cost(tree))
+            tree = self.without_new_pairs.polish(tree, self.rows)
             if size == self.limits.leaves:
                 tree = self.polish(tree, self.rows)
                 return best_pruning(tree, size, leaf_cost(tree))
@@ -149,25 +159,34 @@ class Search:
         if not (node.children and levels):
             return self.grow(rows, 2, levels)
         halves = zip(node.children, self.data.divide(rows, node.question), strict=True)
-        return node.with_children([self.rebuild(*half, levels - 1, part) for half in halves])
+        children = [self.rebuild(child, half, levels - 1, part) for child, half in halves]
+        return node.with_children(children)
 
     def grow(
         self, rows: np.ndarray, size: int, levels: int, first: np.ndarray | None = None
     ) -> Node:
         """Split the leaf with the greatest loss by its impurity, until there are `size` leaves."""
-        leaf, turn = self.data.examples.leaf, count()
+        waiting: list[tuple[float, int, Node, np.ndarray, int]] = []
+        turn = count()  # of equal losses, the earlier goes first
+
+        def new_leaf(rows: np.ndarray, levels: int) -> Node:
+            leaf = self.data.examples.leaf(rows)
+            loss = leaf.loss
+            if levels and loss > 1e-9:
+                heapq.heappush(waiting, (-loss, next(turn), leaf, rows, levels))
+            return leaf
+
+        root = new_leaf(rows, levels)
         opening = self.terms if first is None else self.terms._replace(features=first)
-        root = leaf(rows)
-        waiting = [(-root.loss, next(turn), root, rows, levels)]
-        while waiting and size > 1 and waiting[0][0] < -1e-9:
+        n_leaves = 1
+        while waiting and n_leaves < size:
             *_, node, rows, levels = heapq.heappop(waiting)
-            terms = opening if node is root else self.terms
-            if levels and (question := self.data.purest(rows, terms)):
+            question = self.data.purest(rows, opening if node is root else self.terms)
+            if question:
                 node.test, node.otherwise = question
                 halves = self.data.divide(rows, question)
-                node.children, size = list(map(leaf, halves)), size - 1
-                for child, half in zip(node.children, halves, strict=True):
-                    heapq.heappush(waiting, (-child.loss, next(turn), child, half, levels - 1))
+                node.children = [new_leaf(half, levels - 1) for half in halves]
+                n_leaves += 1
         return root
 
     def polish(self, node: Node, rows: np.ndarray) -> Node:
@@ -175,19 +194,16 @@ class Search:
         if not node.children:
             return self.data.examples.leaf(rows)
         first, second = node.children
-        saving = self.data.savings(first, second, rows)
-        routing = self.data.best_routing(rows, saving, self.terms, node.question)
+        savings = self.data.savings(first, second, rows)
+        routing = self.data.best_routing(rows, savings, self.terms, node.question)
         if routing is None:  # one subtree does as well alone
-            return self.polish(second if saving.sum() > 0 else first, rows)
+            return self.polish(second if savings.sum() > 0 else first, rows)
         question, _, exchanged = routing
-        subtrees = (second, first) if exchanged else (first, second)
-        first, second = map(self.polish, subtrees, self.data.divide(rows, question))
+        if exchanged:
+            first, second = second, first
+        first, second = map(self.polish, (first, second), self.data.divide(rows, question))
         stats = first.stats + second.stats
         return Node(node.target, stats, question.test, [first, second], question.otherwise)
-
-
-def depth(tree: Node) -> int:
-    return max(level for _, level in tree.walk())
 
 
 def n_pairs(tree: Node) -> int:

@@ -19,14 +19,41 @@ CUTS = 2  # a threshold, or a cut through the categories; missing values join th
 _ANY_SIZE = np.empty(0)
 
 
+class Sides(NamedTuple):
+    """The bins of known values on each side of a split, and the side that missing values take."""
+
+    first: np.ndarray
+    second: np.ndarray
+    otherwise: int
+
+    @property
+    def middle(self) -> int | None:
+        """The bin halfway between the two sides. None if one holds only missing values."""
+        if len(self.first) and len(self.second):
+            return (self.first[-1] + self.second[0] - 1) // 2
+        return None
+
+
 class Split(NamedTuple):
-    """`bins` are those that the rows occupy. `first` holds the statistics of those `in_first`."""
+    """`bins` are those that the rows occupy, and `in_first` is 1 for each on the first side."""
 
     feature: int
     gain: float  # the impurity that it removes, for each row
     bins: np.ndarray
     in_first: np.ndarray
-    first: np.ndarray
+    first_stats: np.ndarray
+
+    @property
+    def with_lowest(self) -> np.ndarray:
+        """Whether each bin is on the same side as the lowest."""
+        return self.in_first == self.in_first[0]
+
+    def sides(self) -> Sides:
+        is_known = self.bins != MISSING
+        first = self.bins[is_known & (self.in_first == 1)]
+        second = self.bins[is_known & (self.in_first == 0)]
+        missing_go_first = not is_known[0] and self.in_first[0]
+        return Sides(first, second, 0 if missing_go_first else 1)
 
 
 def best_split(
@@ -43,7 +70,7 @@ def best_split(
     With `row_sizes`, those of each side of a cut must add up to 1 or more.
     """
     features = np.arange(len(bins.ordered)) if features is None else features
-    found = _best_split(
+    feature, gain, present, in_first, first_stats = _best_split(
         bins.numbers,
         bins.sizes,
         bins.ordered,
@@ -54,13 +81,16 @@ def best_split(
         allowed,
         row_sizes.reshape(-1, 1),
     )
-    return Split(*found) if found[0] >= 0 else None
+    if feature < 0:
+        return None
+    # Without the compiler, these two would be NumPy's numbers, which a test cannot save.
+    return Split(int(feature), float(gain), present, in_first, first_stats)
 
 
 @njit(cache=True)
 def _best_split(
     numbers: np.ndarray,
-    sizes: np.ndarray,
+    n_bins: np.ndarray,
     ordered: np.ndarray,
     features: np.ndarray,
     rows: np.ndarray,
@@ -71,15 +101,20 @@ def _best_split(
     allowed: int,
     row_sizes: np.ndarray,
 ) -> tuple[int, float, np.ndarray, np.ndarray, np.ndarray]:
-    weight, nothing = 0.0, np.zeros(0, np.intp)
+    weight = 0.0
     for i in range(len(rows)):
         weight += amounts[i, 0]
-    best, tie = (-1, -1.0, nothing, nothing, np.zeros(0)), TIE * weight
+    tie = TIE * weight
+    nothing = np.zeros(0, np.intp)
+    best = (-1, -1.0, nothing, nothing, np.zeros(0))
     for feature in features:
-        present, tally = _tally(numbers[feature], sizes[feature], rows, slots, amounts, width)
+        column = numbers[feature]
+        present, tally = _tally(column, n_bins[feature], rows, slots, amounts, width)
         has_missing = len(present) > 0 and present[0] == MISSING
         if has_missing and allowed != CUTS:
-            present, tally, has_missing = present[1:], tally[1:], False
+            present = present[1:]
+            tally = tally[1:]
+            has_missing = False
         if len(present) < 2:
             continue
         in_first = np.ones(len(present), np.intp)
@@ -91,15 +126,14 @@ def _best_split(
         elif allowed == SUBSETS and not ordered[feature]:
             left, in_first = best_subset(tally, total, criterion, tie)
         else:
-            filled = np.ones(len(present))
+            sizes = np.ones(len(present))
             if len(row_sizes):
-                same = np.zeros_like(slots)
-                by_bin = _add_up(numbers[feature], rows, same, row_sizes, sizes[feature], 1)
+                one_slot = np.zeros_like(slots)
+                by_bin = _add_up(column, rows, one_slot, row_sizes, n_bins[feature], 1)
                 for i in range(len(present)):
-                    filled[i] = by_bin[present[i], 0]
-            left, in_first = _cut(
-                tally, total, ordered[feature], has_missing, criterion, tie, filled
-            )
+                    sizes[i] = by_bin[present[i], 0]
+            is_ordered = ordered[feature]
+            left, in_first = _cut(tally, total, is_ordered, has_missing, criterion, tie, sizes)
         gain = (impurity(total, criterion) - left) / weight
         if gain > best[1] + TIE:
             best = feature, gain, present, in_first, sum_of(tally, in_first)
@@ -117,21 +151,21 @@ def _cut(
     sizes: np.ndarray,
 ) -> tuple[float, np.ndarray]:
     """Missing values, which come first in the tally, are tried at either end of the order."""
-    known = tally[int(has_missing) :]
+    of_known_values = tally[int(has_missing) :]
     if ordered:
-        order = np.arange(len(known))
+        order = np.arange(len(of_known_values))
     elif criterion == SQUARED_ERROR:
-        order = by_mean(known, total)
+        order = by_mean(of_known_values, total)
     else:
-        order = by_share(known, int(total.argmax()))
+        order = by_share(of_known_values, int(total.argmax()))
     if not has_missing:
         return best_cut(tally, order, total, criterion, tie, sizes)
-    ends = np.zeros(len(tally) + 1, np.intp)
+    at_both_ends = np.zeros(len(tally) + 1, np.intp)
     for i in range(len(order)):
-        ends[i + 1] = order[i] + 1
-    last = best_cut(tally, ends[1:], total, criterion, tie, sizes)
-    first = best_cut(tally, ends[:-1], total, criterion, tie, sizes)
-    return first if first[0] < last[0] - tie else last
+        at_both_ends[i + 1] = order[i] + 1
+    missing_last = best_cut(tally, at_both_ends[1:], total, criterion, tie, sizes)
+    missing_first = best_cut(tally, at_both_ends[:-1], total, criterion, tie, sizes)
+    return missing_first if missing_first[0] < missing_last[0] - tie else missing_last
 
 
 @njit(cache=True)
@@ -148,13 +182,14 @@ def _tally(
         present, places = _renumber(column, rows)
         return present, _add_up(places, np.arange(len(rows)), slots, amounts, len(present), width)
     tally = _add_up(column, rows, slots, amounts, n_bins, width)
-    present, n = np.empty(n_bins, np.intp), 0
-    for b in range(n_bins):
+    present = np.empty(n_bins, np.intp)
+    n = 0
+    for number in range(n_bins):  # each bin moves up to place n, and stays if it is occupied
         occupied = False
-        for c in range(width):
-            tally[n, c] = tally[b, c]
-            occupied |= tally[b, c] != 0
-        present[n] = b
+        for k in range(width):
+            tally[n, k] = tally[number, k]
+            occupied |= tally[number, k] != 0
+        present[n] = number
         n += occupied
     return present[:n], tally[:n]
 
@@ -178,12 +213,15 @@ def _add_up(
 @njit(cache=True)
 def _renumber(column: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct bins in order, and each row's place among them."""
-    keys, present, n = np.empty(len(rows)), np.empty(len(rows), np.intp), 0
+    keys = np.empty(len(rows))
     for i, row in enumerate(rows):
         keys[i] = column[row]
+    present = np.empty(len(rows), np.intp)
     places = np.empty(len(rows), np.intp)
+    n = 0
     for i in order_of(keys):
         if n == 0 or keys[i] != present[n - 1]:
-            present[n], n = keys[i], n + 1
+            present[n] = keys[i]
+            n += 1
         places[i] = n - 1
     return present[:n], places

@@ -1,4 +1,15 @@
-"""What a node asks. A test owns its branches, their conditions, and its saved form."""
+"""What a node asks. A test owns its branches, their conditions, and its saved form.
+
+A new kind of test is a frozen dataclass in a file of its own, as in `m_of_n.py`, that is named in
+`Test` below. Its fields are what is saved. It has:
+
+    feature       the column that it asks about, or a `Derived` number
+    kind          its name in a saved tree
+    n_branches    how many children its node has
+    branches      each row's branch, or NO_BRANCH
+    conditions    what each branch asks; text, pictures, SQL and Python are all made from these
+    from_dict     the test again, from its saved fields
+"""
 
 from dataclasses import asdict, dataclass
 from itertools import pairwise
@@ -8,11 +19,10 @@ import numpy as np
 
 from xai_lib.tables.schema import Schema
 from xai_lib.trees import quantities
-from xai_lib.trees.conditions import Among, Condition, Within, in_single_precision
+from xai_lib.trees.conditions import NO_BRANCH, Among, Condition, Within, in_single_precision
 from xai_lib.trees.m_of_n import MOfNTest
 from xai_lib.trees.quantities import Pair, Rows, column_from, values_of
 
-NO_BRANCH = -1
 LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 
 
@@ -28,6 +38,10 @@ class ThresholdTest:
     float32: bool = False  # round each value to single precision first, as scikit-learn does
     kind: ClassVar = "threshold"
     n_branches: ClassVar = 2
+
+    @classmethod
+    def whether_missing(cls, feature: int | Pair) -> "ThresholdTest":
+        return cls(feature, LARGEST_FLOAT32, float32=True)
 
     @property
     def asks_if_missing(self) -> bool:
@@ -47,8 +61,8 @@ class ThresholdTest:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "ThresholdTest":
-        asked = quantities.from_dict(saved["feature"], schema)
-        return cls(asked, float(saved["threshold"]), bool(saved["float32"]))
+        quantity = quantities.from_dict(saved["feature"], schema)
+        return cls(quantity, float(saved["threshold"]), bool(saved["float32"]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +78,14 @@ class ValueTest:
         return len(self.groups)
 
     def branches(self, codes: np.ndarray, rows: Rows) -> np.ndarray:
-        values, listed = codes[rows, self.feature], np.concatenate(self.groups)
-        branch = np.repeat(np.arange(len(self.groups)), [len(group) for group in self.groups])
+        values = codes[rows, self.feature]
+        listed = np.concatenate(self.groups)
+        branch_of_listed = np.repeat(np.arange(self.n_branches), list(map(len, self.groups)))
+        # Look each value up by binary search, and then see whether it is really there.
         order = np.argsort(listed)
-        nearest = order[np.searchsorted(listed, values, sorter=order).clip(max=len(listed) - 1)]
-        return np.where(listed[nearest] == values, branch[nearest], NO_BRANCH)
+        places = np.searchsorted(listed, values, sorter=order).clip(max=len(listed) - 1)
+        nearest = order[places]
+        return np.where(listed[nearest] == values, branch_of_listed[nearest], NO_BRANCH)
 
     def conditions(self) -> list[Condition]:
         return [Among(self.feature, group) for group in self.groups]
@@ -100,8 +117,8 @@ class IntervalTest:
 
     def branches(self, codes: np.ndarray, rows: Rows) -> np.ndarray:
         values = codes[rows, self.feature]
-        known = np.take(self.leads_to, np.searchsorted(self.edges, values))
-        return np.where(np.isnan(values), NO_BRANCH, known)
+        intervals = np.searchsorted(self.edges, values)
+        return np.where(np.isnan(values), NO_BRANCH, np.take(self.leads_to, intervals))
 
     def conditions(self) -> list[Condition]:
         spans = list(zip(pairwise([-np.inf, *self.edges, np.inf]), self.leads_to, strict=True))
@@ -112,7 +129,8 @@ class IntervalTest:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], schema: Schema) -> "IntervalTest":
-        edges, leads_to = tuple(map(float, saved["edges"])), tuple(map(int, saved["leads_to"]))
+        edges = tuple(map(float, saved["edges"]))
+        leads_to = tuple(map(int, saved["leads_to"]))
         if list(edges) != sorted(edges) or len(leads_to) != len(edges) + 1 or min(leads_to) < 0:
             raise ValueError("a test's intervals do not fit its branches.")
         return cls(column_from(saved["feature"], schema), edges, leads_to)
@@ -138,7 +156,7 @@ def to_dict(part: Any) -> dict[str, Any]:
 
 
 def from_dict(saved: dict[str, Any], schema: Schema) -> Test:
-    for known in get_args(Test):
-        if known.kind == saved["kind"]:
-            return known.from_dict(saved, schema)
+    for test_class in get_args(Test):
+        if test_class.kind == saved["kind"]:
+            return test_class.from_dict(saved, schema)
     raise ValueError(f"a test is of the unknown kind {saved['kind']!r}.")

@@ -2,12 +2,15 @@
 
 from xai_lib.tables.feature import Feature
 
-_DAY, _HOUR, _MINUTE = 86_400, 3_600, 60
+_DAY = 86_400
+_HOUR = 3_600
+_MINUTE = 60
 
 
 def shortest_within(low: float, high: float, feature: Feature | None = None) -> float:
     """The roundest threshold t with low <= t < high, and of those the nearest to the middle."""
-    low, high = float(low), float(high)
+    low = float(low)
+    high = float(high)
     middle = 0.5001 * low + 0.4999 * high  # between 3 and 4 it must round to 3, since 4 is out
     if feature and feature.kind in ("date", "duration"):
         candidates = (round(middle / unit) * float(unit) for unit in (_DAY, _HOUR, _MINUTE, 1))

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from xai_lib.arguments import require_count
+from xai_lib.migrations.trees import upgraded_pickle
 from xai_lib.tables.schema import Schema
-from xai_lib.trees import saving, wording
-from xai_lib.trees.convert import convert
+from xai_lib.trees import saving, targets, tests, wording
+from xai_lib.trees.conditions import NO_BRANCH
+from xai_lib.trees.from_sklearn import convert
 from xai_lib.trees.node import Node
 from xai_lib.trees.pruning import best_pruning
 from xai_lib.trees.quantities import columns_of, feature_of
-from xai_lib.trees.targets import Target
-from xai_lib.trees.tests import NO_BRANCH
 
 MAX_DEPTH = 300
+MOST_NODES_TO_DRAW = 1_000  # more would stall a notebook, which then shows the summary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,7 +31,6 @@ class Tree:
     root: Node
     schema: Schema
     classes: np.ndarray
-    _merges_rules: bool = True  # a tree of version 1 keeps the text that it had
 
     def __post_init__(self) -> None:
         refuse_depth(self.depth)
@@ -57,7 +57,7 @@ class Tree:
     @property
     def depth(self) -> int:
         """The most questions that any row is asked."""
-        return max(depth for _, depth in self.walk())
+        return self.root.depth
 
     @property
     def root_feature(self) -> str | None:
@@ -67,8 +67,8 @@ class Tree:
     @property
     def columns_asked(self) -> list[int]:
         """The positions of the columns that it asks about, in the order in which it does."""
-        asked = (node.test.feature for node, _ in self.walk() if node.test)
-        return list(dict.fromkeys(j for quantity in asked for j in columns_of(quantity)))
+        quantities = (node.test.feature for node, _ in self.walk() if node.test)
+        return list(dict.fromkeys(j for quantity in quantities for j in columns_of(quantity)))
 
     def predict(self, X: Any) -> np.ndarray:
         """The answer for each row of `X`: a class, a number, or a probability for each class."""
@@ -87,28 +87,22 @@ class Tree:
 
     def predictions_for(self, codes: np.ndarray) -> np.ndarray:
         """For each row of `codes`, its leaf's class shares, or its number."""
-        mixed = np.zeros((len(codes), len(self.root.prediction)))
+        predictions = np.zeros((len(codes), len(self.root.prediction)))
         waiting = [(self.root, np.arange(len(codes)), np.ones(len(codes)))]
         while waiting:
             node, rows, weights = waiting.pop()
             if node.test is None:
-                mixed[rows] += np.outer(weights, node.prediction)
+                predictions[rows] += np.outer(weights, node.prediction)
                 continue
             branches = node.test.branches(codes, rows)
-            lost = branches == NO_BRANCH
             if node.otherwise == "stop":
-                mixed[rows[lost]] += np.outer(weights[lost], node.prediction)
-            elif node.otherwise != "share":
-                branches[lost] = node.otherwise
-            sharing = node.otherwise == "share" and lost.any()
-            for branch in range(len(node.children)) if sharing else np.unique(branches):
-                if branch == NO_BRANCH:
-                    continue
-                child = node.children[branch]
-                parts = (branches == branch) + sharing * lost * (child.n_rows / node.n_rows)
-                if (taken := parts > 0).any():
-                    waiting.append((child, rows[taken], (weights * parts)[taken]))
-        return mixed
+                stopped = branches == NO_BRANCH
+                predictions[rows[stopped]] += np.outer(weights[stopped], node.prediction)
+            for child, shares in _shares_of_children(node, branches):
+                arriving = shares > 0
+                if arriving.any():
+                    waiting.append((child, rows[arriving], (weights * shares)[arriving]))
+        return predictions
 
     def trace(self, row: Any) -> list[str]:
         """The answers that one `row` gives on its way down, in words. Pass a one-row table."""
@@ -121,10 +115,10 @@ class Tree:
         """This tree with no more than `depth` questions on any path."""
         require_count("depth", depth, 0)
 
-        def shorten(node: Node, left: int) -> Node:
-            if left == 0:
+        def shorten(node: Node, levels: int) -> Node:
+            if levels == 0:
                 return node.as_leaf()
-            return node.with_children([shorten(child, left - 1) for child in node.children])
+            return node.with_children([shorten(child, levels - 1) for child in node.children])
 
         return replace(self, root=shorten(self.root, depth))
 
@@ -147,7 +141,7 @@ class Tree:
 
     def to_rules(self) -> str:
         """One IF ... THEN line for each leaf."""
-        return wording.if_then(self.root, self.schema, self.classes, self._merges_rules)
+        return wording.if_then(self.root, self.schema, self.classes)
 
     def to_sql(self, table: str = "data", database: str | None = None) -> str:
         """A query that gives each row of the `table`, with the tree's answer as "prediction".
@@ -174,15 +168,14 @@ class Tree:
     def _repr_html_(self) -> str | None:
         from xai_lib.show.inline import assets, tree_html
 
-        return assets() + str(tree_html(self)) if self.n_nodes <= 1_000 else None
+        return assets() + str(tree_html(self)) if self.n_nodes <= MOST_NODES_TO_DRAW else None
 
     def _repr_svg_(self) -> str | None:
-        # A picture of thousands of cards would stall the notebook, which then shows the summary.
-        return self.to_svg() if self.n_nodes <= 1_000 else None
+        return self.to_svg() if self.n_nodes <= MOST_NODES_TO_DRAW else None
 
     def to_json(self) -> str:
         """The tree as versioned JSON."""
-        return saving.to_json(self.root, self.schema, self.classes, self._merges_rules)
+        return saving.to_json(self.root, self.schema, self.classes)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Tree":
@@ -204,20 +197,28 @@ class Tree:
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickled flat: nested nodes would exhaust Python's stack on a deep tree.
         nodes = saving.flatten(self.root)
-        return _unpickle, (nodes, self.schema, self.classes, self.root.target, self._merges_rules)
+        return _unpickle, (nodes, self.schema, self.classes, tests.to_dict(self.root.target))
 
 
-def _unpickle(
-    nodes: saving.Records,
-    schema: Schema,
-    classes: np.ndarray,
-    target: Target | None = None,
-    merges_rules: bool = False,
-) -> Tree:
-    """Pickles name this function, so it must stay here. Those of version 1 have no target."""
-    if target is None:
-        nodes, target = saving.from_version_1(nodes, classes)
-    return Tree(saving.nest(nodes, schema, target), schema, classes, merges_rules)
+def _unpickle(*fields: Any) -> Tree:
+    """Pickles name this function, so it must stay here."""
+    nodes, schema, classes, saved_target = upgraded_pickle(fields)
+    target = targets.from_dict(saved_target, len(classes))
+    return Tree(saving.nest(nodes, schema, target), schema, classes)
+
+
+def _shares_of_children(node: Node, branches: np.ndarray) -> Iterator[tuple[Node, np.ndarray]]:
+    """How much of each row goes on to each child: all, none, or a part if it has no branch."""
+    has_no_branch = branches == NO_BRANCH
+    if node.otherwise == "share" and has_no_branch.any():
+        for branch, child in enumerate(node.children):
+            yield child, (branches == branch) + has_no_branch * (child.n_rows / node.n_rows)
+        return
+    if node.otherwise not in ("stop", "share"):
+        branches = np.where(has_no_branch, node.otherwise, branches)
+    for branch in np.unique(branches):
+        if branch != NO_BRANCH:
+            yield node.children[branch], branches == branch
 
 
 def refuse_depth(depth: int) -> None:

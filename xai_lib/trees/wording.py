@@ -3,10 +3,10 @@
 import numpy as np
 
 from xai_lib.tables.schema import Schema
+from xai_lib.trees.conditions import NO_BRANCH
 from xai_lib.trees.node import Node
 from xai_lib.trees.quantities import feature_of
 from xai_lib.trees.rules import leaf_rules, paths, with_missing
-from xai_lib.trees.tests import NO_BRANCH
 
 _FALLBACKS = {
     "stop": "A missing or unseen value stops at its question and gets the majority class there.",
@@ -28,18 +28,16 @@ def outline(root: Node, schema: Schema, classes: np.ndarray) -> str:
     lines = []
     for rule in paths(root):
         last = with_missing(rule.conditions[-1], schema) if rule.conditions else "all rows"
-        lines.append("|   " * (len(rule.conditions) - 1) + f"{last}: {_answer(rule.node, classes)}")
+        indent = "|   " * (len(rule.conditions) - 1)
+        lines.append(f"{indent}{last}: {_answer(rule.node, classes)}")
     return "\n".join(lines)
 
 
-def if_then(root: Node, schema: Schema, classes: np.ndarray, merged: bool) -> str:
-    lines = [
-        f"IF {rule.in_words(schema)} THEN {_answer(rule.node, classes)}"
-        if rule.conditions
-        else f"ALWAYS {_answer(rule.node, classes)}"
-        for rule in (leaf_rules if merged else paths)(root)
-        if not rule.node.children
-    ]
+def if_then(root: Node, schema: Schema, classes: np.ndarray) -> str:
+    lines = []
+    for rule in leaf_rules(root):
+        opening = f"IF {rule.in_words(schema)} THEN" if rule.conditions else "ALWAYS"
+        lines.append(f"{opening} {_answer(rule.node, classes)}")
     return "\n".join(lines + fallbacks(root))
 
 
@@ -51,7 +49,8 @@ def trace(node: Node, schema: Schema, row: np.ndarray) -> list[str]:
             steps.append(node.conditions()[branch].in_words(schema))
         else:
             feature = feature_of(node.test.feature, schema)
-            steps.append(f"{feature.name} is {'rare, ' * feature.pooled}missing or unseen here")
+            cause = "rare, missing or unseen" if feature.pooled else "missing or unseen"
+            steps.append(f"{feature.name} is {cause} here")
             if not isinstance(node.otherwise, int):
                 break
             branch = node.otherwise

@@ -25,8 +25,11 @@ def convert(model: Any, schema: Schema | None) -> tuple[Node, Schema, np.ndarray
     shares = source.value[:, 0, :]
     counts = np.round(shares * source.weighted_n_node_samples[:, None], 9)
     # The model's own shares are kept: recomputed from counts, a tie could break the other way.
-    target, pairs = Classes(len(model.classes_)), zip(counts, shares.copy(), strict=True)
-    nodes = [Node(target, count, override=share) for count, share in pairs]
+    target = Classes(len(model.classes_))
+    nodes = [
+        Node(target, stats, override=prediction)
+        for stats, prediction in zip(counts, shares.copy(), strict=True)
+    ]
     for i in np.flatnonzero(source.children_left != _LEAF):
         threshold = _last_float32(source.threshold[i])
         nodes[i].test = ThresholdTest(int(source.feature[i]), threshold, float32=True)
@@ -53,5 +56,8 @@ def _schema_for(model: DecisionTreeClassifier, schema: Schema | None) -> Schema:
     if len(schema) != len(names) or (named and schema.names != names):
         raise ValueError(f"The model was fitted on {names}, but the schema has {schema.names}.")
     # The model compared a category's value, not its position, so only booleans keep their kind.
-    features = (f if f.kind == "boolean" else Feature(f.name, "number") for f in schema.features)
-    return Schema(tuple(features), schema.named)
+    features = tuple(
+        feature if feature.kind == "boolean" else Feature(feature.name, "number")
+        for feature in schema.features
+    )
+    return Schema(features, schema.named)
