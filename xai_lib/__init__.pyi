@@ -8,7 +8,7 @@ from .models.teacher import Teacher as Teacher
 from .papers.ann_dt import ann_dt as ann_dt
 from .papers.assistant import AssistantClassifier as AssistantClassifier
 from .papers.deepred import deepred as deepred
-from .papers.deepred import eclaire as eclaire
+from .papers.eclaire import eclaire as eclaire
 from .papers.growing_network import GrowingNetworkClassifier as GrowingNetworkClassifier
 from .papers.id3 import ID3Classifier as ID3Classifier
 from .papers.kt_bee import kt_bee as kt_bee

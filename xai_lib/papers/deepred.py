@@ -1,4 +1,4 @@
-"""Rules from a network's hidden layers: DeepRED substitutes term by term, and ECLAIRE by clause."""
+"""DeepRED: rules for the last hidden layer, whose terms are substituted layer by layer."""
 
 from functools import cache
 from itertools import product
@@ -29,15 +29,13 @@ def deepred(
 
     def substituted(layer: int, clause: Clause) -> list[Clause]:
         """Each term becomes an OR of clauses, and multiplying those out gives an OR again."""
-        found = [clause._replace(conditions=())]
+        clauses = [clause._replace(conditions=())]
         for term in clause.conditions:
-            opened.require_budget(len(found) * len(one_layer_down(layer, term)))
-            pairs, found = product(found, one_layer_down(layer, term)), []
-            for own, other in pairs:
-                both = merged(own.conditions + other.conditions)
-                if not any(c.only_missing and not c.missing for c in both):  # can it be met?
-                    found.append(Clause(both, own.label, own.confidence * other.confidence))
-        return found
+            alternatives = one_layer_down(layer, term)
+            opened.require_budget(len(clauses) * len(alternatives))
+            products = (_both(*pair) for pair in product(clauses, alternatives))
+            clauses = list(filter(_can_be_met, products))
+        return clauses
 
     last = len(opened.codes) - 1
     clauses = distinct(opened.clauses(last, opened.labels))
@@ -50,25 +48,10 @@ def deepred(
     return opened.rule_set(clauses)
 
 
-def eclaire(
-    network: Any, X: Any, *, min_leaf_share: float = 0.005, max_rules: int = 10_000
-) -> RuleSet:
-    """ECLAIRE (Zarlenga, Shams and Jamnik 2021): each hidden layer's rules, put in terms of X.
+def _both(clause: Clause, other: Clause) -> Clause:
+    conditions = merged(clause.conditions + other.conditions)
+    return Clause(conditions, clause.label, clause.confidence * other.confidence)
 
-    :param network: A fitted `MLPClassifier`, alone or at the end of a Pipeline.
-    :param X: The rows that it was trained on, or others like them.
-    :param min_leaf_share: The least share of the rows in a leaf of any tree on the way.
-    :param max_rules: Once there are more rules than this, it stops with a ValueError.
-    :returns: A `RuleSet` over the columns of X.
-    """
-    opened = OpenedNetwork(network, X, min_leaf_share, max_rules)
-    found: list[Clause] = []
-    for layer, codes in list(enumerate(opened.codes))[1:]:
-        for hidden in opened.clauses(layer, opened.labels):
-            # Few rows meet any one clause, so without weights its tree would often be one leaf.
-            for own in opened.where(0, admitted(hidden.conditions, codes), balanced=True):
-                found.append(
-                    Clause(own.conditions, hidden.label, own.confidence * hidden.confidence)
-                )
-            opened.require_budget(len(found))
-    return opened.rule_set(found)
+
+def _can_be_met(clause: Clause) -> bool:
+    return all(term.missing or not term.only_missing for term in clause.conditions)

@@ -7,7 +7,7 @@ import numpy as np
 
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.conditions import Among, Condition, Within
-from xai_lib.trees.quantities import Derived, Rows, column_from
+from xai_lib.trees.quantities import Derived, Dialect, Rows, column_from
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,11 @@ class Count(Derived):
 
     def in_words(self, schema: Schema) -> str:
         return f"how many of {len(self.literals)} hold"
+
+    def in_code(self, dialect: Dialect) -> str:
+        conditions = [dialect.holds(literal.condition) for literal in self.literals]
+        ones = [dialect.choice([(holds, "1")], "0") for holds in conditions]
+        return f"({' + '.join(ones)})"
 
 
 @dataclass(frozen=True)

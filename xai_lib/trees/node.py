@@ -93,6 +93,3 @@ class Node:
     def counts(self) -> np.ndarray:
         """In a tree of classes, the statistics are the training rows of each class."""
         return self.stats
-
-    shares = prediction
-    label = property(lambda node: int(node.answer))

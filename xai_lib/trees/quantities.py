@@ -1,8 +1,9 @@
 """What a test asks about: a column, given by its position, or a number derived from several."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,6 +12,20 @@ from xai_lib.tables.feature import Feature
 from xai_lib.tables.schema import Schema
 
 Rows = np.ndarray | slice
+
+
+class Dialect(Protocol):
+    """SQL or Python, as `show.dialects` writes them. Each method returns an expression."""
+
+    def quantity(self, quantity: "Quantity", /) -> str: ...
+
+    def real(self, number: float, /) -> str: ...
+
+    def ratio(self, above: str, below: str, /) -> str: ...
+
+    def holds(self, condition: Any, /) -> str: ...
+
+    def choice(self, options: Sequence[tuple[str, str]], otherwise: str, /) -> str: ...
 
 
 class Derived(ABC):
@@ -25,6 +40,9 @@ class Derived(ABC):
 
     @abstractmethod
     def in_words(self, schema: Schema) -> str: ...
+
+    @abstractmethod
+    def in_code(self, dialect: Dialect) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -57,6 +75,12 @@ class Pair(Derived):
         sign = MINUS if self.weight < 0 else "+"
         times = "" if abs(self.weight) == 1 else f"{abs(self.weight):.15g} × "
         return f"{first} {sign} {times}{second}"
+
+    def in_code(self, dialect: Dialect) -> str:
+        first, second = map(dialect.quantity, self.columns)
+        if self.weight is None:
+            return dialect.ratio(first, second)
+        return f"({first} + {dialect.real(self.weight)} * {second})"
 
 
 Quantity = int | Derived
