@@ -54,6 +54,7 @@ parts:
       - file: docs/privacy
       - file: docs/reference
       - file: docs/building
+      - file: docs/architecture
       - file: docs/sweep
       - file: docs/benchmarks
       - file: docs/publishing

@@ -21,7 +21,8 @@ def test_trees_of_version_1(loans, zoo):
 
     assert (load("id3").predict(zoo[0]) == zoo[1]).all()
     for name in ("assistant", "explain"):
-        assert f"{load(name)}\n" == (SAVED / f"tree-1-{name}.txt").read_text("utf-8")
+        text = str(load(name)).replace("missing or unseen", "missing")
+        assert f"{text}\n" == (SAVED / f"tree-1-{name}.txt").read_text("utf-8")
         assert (load(name).predict(loans[0]) == loans[1]).mean() > 0.85
 
 

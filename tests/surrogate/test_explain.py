@@ -105,7 +105,7 @@ def test_printed_rules_give_the_trees_answers_and_no_test_is_idle(seed, loans):
     for node, _ in result.tree.walk():
         if node.children:
             assert (sum(child.counts for child in node.children) == node.counts).all()
-            assert len({leaf.label for leaf in node.leaves()}) > 1
+            assert len({leaf.answer for leaf in node.leaves()}) > 1
     assert (xai.Tree.from_json(result.tree.to_json()).predict(X) == result.predict(X)).all()
 
 
@@ -253,6 +253,6 @@ def test_a_bad_model_is_named(model, cause, rng):
 def test_class_shares_steer_the_queries():
     card = xai.DataCard.from_bounds({"x": (0, 1)}, class_shares={True: 0.8, False: 0.2})
     result = xai.explain(lambda X: X["x"] > 0.5, card, **QUICK)
-    assert result.tree.root.shares == pytest.approx([0.2, 0.8], abs=0.02)
+    assert result.tree.root.prediction == pytest.approx([0.2, 0.8], abs=0.02)
     with pytest.raises(ValueError, match="answers 'a', which class_shares does not list"):
         xai.explain(lambda X: ["a"] * len(X), card, **QUICK)

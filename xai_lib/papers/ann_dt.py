@@ -78,7 +78,7 @@ def significance(sample: Examples, oracle: Oracle, rng: np.random.Generator) -> 
     stops = np.vstack([_between(starts, ends, t, oracle) for t in np.linspace(0, 1, STEPS + 1)])
     outputs = oracle.ask(oracle.tidy(stops)).reshape(STEPS + 1, LINES, -1)
     steps = np.abs(np.diff(outputs, axis=0))
-    variation = (steps > 0 if oracle.gives_labels else steps).sum(axis=(0, 2))
+    variation = (steps > 0 if oracle.output.is_label else steps).sum(axis=(0, 2))
     changes = np.where(oracle.card.discrete, starts != ends, np.nan_to_num(np.abs(starts - ends)))
     return _correlations(variation, changes)
 

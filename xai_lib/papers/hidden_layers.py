@@ -60,7 +60,7 @@ class OpenedNetwork:
         require_count("max_rules", max_rules, 1)
         oracle = Oracle(network, X)
         hidden = hidden_layers(oracle.teacher.innermost_model, oracle.teacher.as_expected(X))
-        if not oracle.gives_labels:
+        if not oracle.output.is_label:
             raise TypeError("Rules need a classifier, and this network gives numbers. Try ann_dt.")
         self.oracle = oracle
         self.limits = Limits(MOST_LEAVES, MOST_LEVELS, min_leaf_share)

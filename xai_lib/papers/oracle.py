@@ -39,17 +39,13 @@ class Oracle:
             self.output = Output("probability")  # not settled, which would keep one class of two
             self.real = self._first_examples(codes, self.output.ask(self.teacher, table))
 
-    @property
-    def gives_labels(self) -> bool:
-        return self.output.kind == "label"
-
     def ask(self, codes: np.ndarray) -> np.ndarray:
         return self._encoded(self.output.ask(self.teacher, self.schema.restore(codes)))
 
     def answered(self, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows and their answers, but for any whose class a tree could not name."""
         answers = self.ask(codes)
-        usable = answers != UNKNOWN_CLASS if self.gives_labels else slice(None)
+        usable = answers != UNKNOWN_CLASS if self.output.is_label else slice(None)
         return codes[usable], answers[usable]
 
     def tidy(self, codes: np.ndarray) -> np.ndarray:
@@ -61,11 +57,11 @@ class Oracle:
 
     def _first_examples(self, codes: np.ndarray, answers: np.ndarray) -> Examples:
         """The real rows' answers fix the `classes`, by which all later answers are encoded."""
-        target, self.classes, _ = self.output.target(self.teacher, answers)
-        if self.gives_labels and self.teacher.classes is not None:
+        target, self.classes, _ = self.output.target(self.teacher.classes, answers)
+        if self.output.is_label and self.teacher.classes is not None:
             self.classes = self.teacher.classes  # a drawn row may get one that no real row does
             target = Classes(len(self.classes))
         return Examples(self.schema, codes, target, self._encoded(answers))
 
     def _encoded(self, answers: np.ndarray) -> np.ndarray:
-        return pd.Index(self.classes).get_indexer(answers) if self.gives_labels else answers
+        return pd.Index(self.classes).get_indexer(answers) if self.output.is_label else answers

@@ -43,7 +43,7 @@ def trepan(
     """
     oracle = Oracle(model, X)
     rng = np.random.default_rng(random_state)
-    if not oracle.gives_labels:
+    if not oracle.output.is_label:
         raise TypeError("TREPAN needs a classifier, and this model gives numbers. Try ann_dt.")
 
     def draw(real: np.ndarray, n_rows: int) -> np.ndarray:

@@ -12,7 +12,7 @@ from xai_lib.tables.feature import Feature, Value, spelling
 from xai_lib.tables.schema import Schema
 from xai_lib.trees.conditions import Among, Condition, Within
 from xai_lib.trees.m_of_n import Count
-from xai_lib.trees.quantities import Derived, Pair, Quantity, feature_of
+from xai_lib.trees.quantities import Derived, Quantity, feature_of
 
 
 class Dialect(ABC):
@@ -77,29 +77,12 @@ class Dialect(ABC):
         return self.choice([(holds, self.FALSE)], self.TRUE)
 
     def quantity(self, quantity: Quantity) -> str:
-        if isinstance(quantity, Count):
-            return self._count(quantity)
-        if isinstance(quantity, Pair):
-            return self._pair(quantity)
-        feature = feature_of(quantity, self.schema)
         if isinstance(quantity, Derived):
-            raise ValueError(f"The export does not know how to compute {feature.name!r}.")
-        return self.column(feature)
+            return quantity.in_code(self)
+        return self.column(self.schema.features[quantity])
 
     def real(self, number: float) -> str:
         return repr(float(number))
-
-    def _count(self, count: Count) -> str:
-        conditions = [self.holds(literal.condition) for literal in count.literals]
-        ones = [self.choice([(holds, "1")], "0") for holds in conditions]
-        return f"({' + '.join(ones)})"
-
-    def _pair(self, pair: Pair) -> str:
-        first = self.quantity(pair.first)
-        second = self.quantity(pair.second)
-        if pair.weight is None:
-            return self.ratio(first, second)
-        return f"({first} + {self.real(pair.weight)} * {second})"
 
     def _within(self, condition: Within, low: float, high: float) -> str:
         value = self.quantity(condition.feature)

@@ -17,12 +17,12 @@ from xai_lib.cards import priors
 from xai_lib.cards.card import DataCard
 from xai_lib.files.paper_sets import Prepared
 from xai_lib.models.teacher import Teacher
-from xai_lib.papers import deepred, network_to_tree
+from xai_lib.papers import deepred, eclaire, network_to_tree
 from xai_lib.papers.ann_dt import ann_dt
 from xai_lib.papers.kt_bee import kt_bee
 from xai_lib.papers.kt_gan import kt_gan
 from xai_lib.papers.trepan import trepan
-from xai_lib.studies import eclaire, peers, rivals, tuning
+from xai_lib.studies import eclaire_experiment, peers, rivals, tuning
 from xai_lib.studies.cells import Cell
 from xai_lib.studies.trials import TEACHERS, TO_CONVERGENCE, TRAINING, Trial, cart, held_out_share
 from xai_lib.surrogate.asking.balancing import class_weights
@@ -116,7 +116,7 @@ RIVALS: dict[str, tuning.Rival] = {
     "trepan": partial(rivals.query_based, trepan),
     "ann_dt": partial(rivals.query_based, ann_dt),
     "deepred": partial(rivals.decompositional, deepred.deepred),
-    "eclaire": partial(rivals.decompositional, deepred.eclaire),
+    "eclaire": partial(rivals.decompositional, eclaire.eclaire),
     "trustee": peers.trustee,
     "contree": peers.contree,
     "streed": peers.streed,
@@ -183,8 +183,8 @@ def training(teacher: str) -> dict[str, Any]:
 
 def settings(method: str, dataset: str = "") -> dict[str, Any]:
     """A cell's `size` and `rows`, if it has them, replace the budgets of leaves and of queries."""
-    if method in eclaire.METHODS:
-        return eclaire.SETTINGS[dataset]
+    if method in eclaire_experiment.METHODS:
+        return eclaire_experiment.SETTINGS[dataset]
     return {"max_leaves": MAX_LEAVES} | _further_settings(method)
 
 
@@ -204,7 +204,7 @@ def _further_settings(method: str) -> dict[str, Any]:
 
 def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
     """`own_seconds` is processor time, the teacher's aside. No rules within budget, no fidelity."""
-    if cell.method not in eclaire.METHODS:
+    if cell.method not in eclaire_experiment.METHODS:
         require_choice("A method", cell.method, tuple(METHODS))
     trial = _trial(table, cell.teacher, cell.seed, TO_CONVERGENCE)
     teacher = Teacher(trial.teacher)
@@ -227,8 +227,8 @@ def scores(cell: Cell, table: Prepared) -> dict[str, Any]:
 
 
 def _student(cell: Cell, teacher: Teacher, trial: Trial) -> Any:
-    if cell.method in eclaire.METHODS:
-        return eclaire.student(cell.dataset, cell.method, teacher, trial)
+    if cell.method in eclaire_experiment.METHODS:
+        return eclaire_experiment.student(cell.dataset, cell.method, teacher, trial)
     budgets = {"max_leaves": cell.size, "max_queries": cell.rows}
     smaller_budgets = {name: int(value) for name, value in budgets.items() if value}
     return METHODS[cell.method](teacher, trial, **smaller_budgets)
@@ -255,15 +255,17 @@ def plan(
         require_choice("A method", method, tuple(METHODS))
     datasets = list(datasets)
     seeds = list(seeds or ())
-    whole_tables = [name for name in datasets if name in eclaire.TEACHERS]
+    whole_tables = [name for name in datasets if name in eclaire_experiment.TEACHERS]
     cut_tables = [name for name in datasets if name not in whole_tables]
     cells = []
     for seed, name, teacher in product(seeds or SEEDS, cut_tables, [*TEACHERS, "growing"]):
         for method in methods:
             if method in entrants(teacher):
                 cells += _at_each_budget(Cell(name, teacher, method, seed))
-    for seed, name, method in product(seeds or eclaire.SEEDS, whole_tables, eclaire.METHODS):
-        cells.append(Cell(name, eclaire.TEACHERS[name], method, seed))
+    for seed, name, method in product(
+        seeds or eclaire_experiment.SEEDS, whole_tables, eclaire_experiment.METHODS
+    ):
+        cells.append(Cell(name, eclaire_experiment.TEACHERS[name], method, seed))
     return cells
 
 

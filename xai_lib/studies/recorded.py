@@ -7,7 +7,7 @@ import pandas as pd
 
 from xai_lib.files.paper_sets import PAPER_SETS
 from xai_lib.locations import DATA, files_in, own_sweep
-from xai_lib.studies import bench, eclaire
+from xai_lib.studies import bench, eclaire_experiment
 from xai_lib.studies.records import load_record
 from xai_lib.studies.trials import TEACHERS
 from xai_lib.studies.tuning import MAX_QUERIES
@@ -68,7 +68,9 @@ def lead_results() -> pd.DataFrame:
 
 
 def eclaire_results() -> pd.DataFrame:
-    return _whole_trials(dict.fromkeys(eclaire.TEACHERS.values(), eclaire.METHODS))
+    return _whole_trials(
+        dict.fromkeys(eclaire_experiment.TEACHERS.values(), eclaire_experiment.METHODS)
+    )
 
 
 def _whole_trials(entrants: Mapping[str, Sequence[str]]) -> pd.DataFrame:

@@ -94,7 +94,7 @@ def recount(node: Node, examples: Examples, rows: np.ndarray) -> Node:
         return counted
     halves = zip(node.children, examples.halves(rows, node.question), strict=True)
     children = [recount(child, examples, half) for child, half in halves]
-    if counted.target.kind != "classes" and sum(map(loss, children)) > counted.loss:
+    if counted.target.answers_with_a_mean and sum(map(loss, children)) > counted.loss:
         return counted  # a few wild copies can pay for a test that harms these rows
     return _without_idle_test(counted.with_question(node.question, children))
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from xai_lib.papers.deepred import eclaire
+from xai_lib.papers.eclaire import eclaire
 from xai_lib.studies.trials import Trial, cart
 
 SEEDS = range(5)
