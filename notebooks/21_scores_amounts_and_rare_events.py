@@ -36,6 +36,7 @@ from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.class_weight import compute_sample_weight
 
 import xai_lib as xai
+from xai_lib.phrases import number_in_words
 from xai_lib.publish.exercises import case, check, check_function, quiz
 from xai_lib.publish.page import figure, finding, mean_and_spread, say, table
 from xai_lib.show import colours
@@ -177,9 +178,10 @@ table(
 )
 means = [runs.mean().round(3) for runs in both.values()]  # as the table prints them
 leads = [r2["explain"] - r2["scikit-learn"] for r2 in means]
+on_diabetes, on_magic = (number_in_words(lead, "+.3f") for lead in leads)
 finding(
     leads[1] > 0 and leads[0] > -0.02,
-    f"""The lead of `explain` is {leads[1]:+.3f} on MAGIC, and {leads[0]:+.3f} on diabetes,
+    f"""The lead of `explain` is {on_magic} on MAGIC, and {on_diabetes} on diabetes,
     whose few test rows make it noisy. It mixes a better search with more rows, since
     `explain` also asks the network about copies of them.""",
 )

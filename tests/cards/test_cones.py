@@ -63,3 +63,16 @@ def test_a_network_of_whole_numbers_is_not_taken_for_a_forest(rng):
 
     assert priors.guess_rows(smooth, card, 10, 20_000, rng).balance == 0.5
     assert priors.guess_rows(lambda r: smooth(r.round() // 50), card, 10, 20_000, rng).balance == 1
+
+
+def test_points_at_which_every_unit_is_off_do_not_hide_the_apex(rng):
+    weights = np.abs(np.random.default_rng(1).normal(size=(6, 12))) * np.eye(6).repeat(2, axis=1)
+
+    def ask(rows):
+        hidden = ((rows - MEANS) / DEVIATIONS @ weights).clip(0)
+        return softmax(hidden @ np.linspace([-0.3, 0.1], [0.4, -0.2], 12), axis=1)
+
+    pool = rng.normal(MEANS - DEVIATIONS, DEVIATIONS, (2000, 6)).clip(CARD.low, CARD.high)
+    assert (pool < MEANS).all(axis=1).mean() > 0.2
+    cone = find_cone(ask, CARD, pool, 40_000, rng)
+    assert np.median(np.abs(cone.centre - MEANS) / DEVIATIONS) < 0.3

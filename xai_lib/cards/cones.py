@@ -118,7 +118,14 @@ def _slopes(
         nudged = rows.copy()
         nudged[:, j] += steps[:, i]
         gradients[:, i] = ((logs(nudged) - before) * classes).sum(axis=1) / steps[:, i]
-    return Slopes(rows[:, columns], (before * classes).sum(axis=1), gradients, classes)
+    # Where every unit is off, the network is flat, and says nothing of where its centre is.
+    sloping = gradients.any(axis=1)
+    if sloping.sum() < len(columns) + 10:
+        return None
+    log_odds = (before * classes).sum(axis=1)
+    return Slopes(
+        rows[sloping][:, columns], log_odds[sloping], gradients[sloping], classes[sloping]
+    )
 
 
 def _fitted(earlier: Cone, at: Slopes, low: np.ndarray, high: np.ndarray) -> Cone:

@@ -67,7 +67,10 @@ class Answers:
 
     def names_of(self, labels: Iterable[Any]) -> list[str]:
         """What the schema calls these columns of the table."""
-        return [str(label) if self.schema.named else f"x{label}" for label in labels]
+        if self.schema.named:
+            return [str(label) for label in labels]
+        # An array's columns are numbered, and those made up from its card are named already.
+        return [label if isinstance(label, str) else f"x{label}" for label in labels]
 
 
 def sample_of(to_fit: AnsweredRows, schema: Schema) -> Sample:
