@@ -58,7 +58,12 @@ def test_an_explanation_of_version_1(loans):
 def test_a_pooled_tree_card_and_explanation(loans):
     tree = xai.Tree.from_json((SAVED / "tree-3-pooled.json").read_bytes())
     jobs = pd.DataFrame({"job": ["clerk", "nurse", "astronaut", None]})
-    assert tree.predict(jobs).tolist() == [False, True, True, True] and "rare" in str(tree)
+    assert tree.predict(jobs).tolist() == [
+        False,
+        True,
+        True,
+        True,
+    ] and "job not in {clerk, pilot}" in str(tree)
     card = xai.DataCard.load(SAVED / "card-3-data.json")
     assert card.min_count == 10 and card.pooled[2] == 0.04 and any(card.scattered)
     assert xai.explain(decide_loan, card, max_queries=5000).evaluate(loans[0]).value > 0.9

@@ -72,7 +72,7 @@ EXPLANATIONS = {
     "classes": lambda c: xai.explain(c.decide, c.X, **QUICK, **c.options),
     "pairs": lambda c: xai.explain(c.decide, c.X, tests="pairs", **QUICK, **c.options),
     "few queries": lambda c: xai.explain(c.decide, c.X, 4, max_queries=300, **c.options),
-    "numbers": lambda c: xai.explain(c.lookup, c.X, output="value", **QUICK, **c.options),
+    "numbers": lambda c: xai.explain(c.lookup, c.X, **QUICK, **c.options),
     "card": lambda c: xai.explain(c.decide, c.card, **QUICK),
     "compare": lambda c: xai.compare(
         c.decide,
@@ -203,7 +203,7 @@ def test_exports_of_a_pooled_tree_predict_as_it_does(tmp_path):
     case, _, _ = make_case(0, tmp_path)
     X = case.table[["illness", "hours"]]
     result = xai.explain(lambda rows: ~rows["illness"].isin(["none", "gout"]), X, 2)
-    assert "rare" in str(result.tree) and result.evaluate(X).value == 1
+    assert "illness not in {gout, none}" in str(result.tree) and result.evaluate(X).value == 1
     program = {}
     exec(result.tree.to_python(), program)
     assert list(map(program["predict"], X.to_dict("records"))) == result.predict(X).tolist()
@@ -338,3 +338,29 @@ def test_no_command_overwrites_what_it_reads(command, tmp_path):
     )
     assert done.returncode and "would overwrite" in done.stderr
     assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+def test_a_cards_common_codes_are_named(rng):
+    X = pd.DataFrame({"code": rng.choice([101, 205, 307], 400), "other": rng.random(400)})
+    steps = make_column_transformer((OneHotEncoder(), ["code"]))
+    model = make_pipeline(steps, LogisticRegression()).fit(X, X["code"] == 205)
+    tree = xai.explain(model, xai.DataCard.from_data(X), 2, max_queries=4000).tree
+    assert "code in {101, 307}" in str(tree)
+    assert "code ≠ 205" in str(xai.explain(model, max_leaves=2, max_queries=4000).tree)
+
+
+def test_a_model_that_needs_a_withheld_level_is_told_so(rng):
+    levels = pd.Categorical(
+        ["low"] * 150 + ["mid"] * 5 + ["high"] * 145, ["low", "mid", "high"], True
+    )
+    card = xai.DataCard.from_data(pd.DataFrame({"level": levels}))
+    with pytest.raises(ValueError, match="rare categories of 'level' have been withheld"):
+        xai.explain(lambda rows: rows["level"] >= "mid", card)
+
+
+def test_a_few_people_with_many_readings_still_get_a_tree_of_numbers(rng):
+    X = pd.DataFrame({"patient_id": np.arange(15).repeat(80), "pulse": rng.normal(70, 9, 1200)})
+    result = xai.explain(
+        lambda rows: rows["pulse"] / 7, X, 4, groups="patient_id", max_queries=4000
+    )
+    assert result.fidelity.value > 0.8

@@ -129,9 +129,9 @@ def test_limits_that_make_no_sense_are_refused(limits, cause, census):
     "evidence", [np.asarray, xai.DataCard.from_data, xai.DataCard.from_extremes]
 )
 def test_an_arrays_columns_can_be_changed_and_omitted(evidence, rng):
-    X = rng.random((500, 3))
+    X = rng.random((500, 2))
     result = xai.explain(
         lambda rows: rows[:, 0] + 0.2 * rows[:, 1] > 0.6, evidence(X), 2, max_queries=9000
     )
     assert result.omitted.index.tolist() == ["x1"]
-    assert list(result.why([0.1, 0.1, 0.1]).change) == ["x0"]
+    assert list(result.why([0.1, 0.1]).change) == ["x0"]

@@ -126,3 +126,33 @@ def test_every_step_of_a_short_scale_is_public_but_its_tails():
     ages = np.array([*range(20, 80)] * 3 + [104.0])
     rounding = Rounding.of(np.delete(ages, [25, 85, 145]), np.arange(178), 10)  # nobody is 45
     assert rounding.public.tolist() == list(range(23, 78))
+
+
+@pytest.mark.parametrize(
+    ("label", "n_people", "n_rows", "groups"),
+    [
+        ("name", 30, 20, None),
+        ("email_address", 30, 40, None),
+        ("Driver Name", 12, 50, None),
+        ("who", 100, 60, "who"),
+    ],
+)
+def test_a_person_with_many_rows_is_still_one(label, n_people, n_rows, groups, rng):
+    people = [f"P{i}" for i in range(n_people)] * n_rows
+    table = pd.DataFrame({label: people, "pulse": rng.normal(size=len(people))})
+    individuals = individuals_of(table, groups)
+    assert len(individuals) == n_people and individuals.identifiers == (label,)
+
+
+@pytest.mark.parametrize(("label", "groups"), [("customer_id", None), ("who", "who")])
+def test_a_product_or_a_department_does_not_stand_in_for_its_people(label, groups, rng):
+    person = rng.integers(100, size=3000)
+    product = rng.integers(60, size=3000)
+    table = pd.DataFrame({label: person, "dept_id": person % 12, "product_id": product})
+    table = table.assign(kind=product % 7, price=rng.random(60)[product])
+    assert individuals_of(table, groups).key == label
+
+
+def test_a_few_large_stores_are_no_key(rng):
+    store = rng.integers(15, size=1000)
+    assert individuals_of(pd.DataFrame({"store_id": store, "city": store * 7 % 5})).key is None

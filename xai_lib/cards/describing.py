@@ -63,9 +63,11 @@ def describe(X: Any, groups: Any, min_count: int, rng: np.random.Generator) -> C
 
 def _require_a_crowd(individuals: Individuals, min_count: int) -> None:
     if len(individuals) < 2 * min_count and min_count > 1:
+        by_key = "" if individuals.key is None else f", going by its column {individuals.key!r}"
         raise ValueError(
             f"A card needs {2 * min_count} individuals to hide each among {min_count}, and the "
-            f"table has {len(individuals)}. If its rows are public, lower min_count."
+            f"table has {len(individuals)}{by_key}. If that is wrong, say whom each row belongs "
+            "to with groups. If the rows are public, lower min_count."
         )
 
 

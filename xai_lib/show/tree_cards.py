@@ -38,13 +38,11 @@ def write_cards(tree: Tree) -> list[Card]:
     return [cards[node] for node, _ in tree.walk()]
 
 
-def notes(tree: Tree, cards: list[Card]) -> Iterator[str]:
+def notes(cards: list[Card]) -> Iterator[str]:
     if any(card.node.is_null for card in cards):
         yield "Dashed: a NULL leaf, which no training row reached. Naive Bayes decides it."
     if any(card.takes_missing for card in cards):
-        pooled = any(tree.schema.features[j].pooled for j in tree.columns_asked)
-        kind = "rare or missing" if pooled else "missing"
-        yield f"○ marks the branch that a {kind} value takes."
+        yield "○ marks the branch that a missing value takes."
 
 
 def _card(tree: Tree, node: Node, depth: int, condition: Condition | None) -> Card:
@@ -68,4 +66,4 @@ def _takes_missing(tree: Tree, condition: Condition) -> bool:
     if not condition.missing or condition.only_missing:
         return False
     features = [tree.schema.features[j] for j in columns_of(condition.feature)]
-    return any(feature.pooled or feature.has_gaps is not False for feature in features)
+    return any(feature.has_gaps is not False for feature in features)

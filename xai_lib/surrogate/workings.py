@@ -72,4 +72,5 @@ class Workings:
         if self.about.source not in ("table", "card"):
             return []
         codes = self.surrogate.tree.schema.encode(self.answers.to_fit.rows)
-        return drift.histograms(codes, self.surrogate.gate, self.surrogate.shown)
+        shown = [name for name in self.surrogate.shown if name not in self.about.identifiers]
+        return drift.histograms(codes, self.surrogate.gate, shown)

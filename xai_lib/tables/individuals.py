@@ -1,11 +1,10 @@
 """Whom each row belongs to. Twelve payslips of one employee are one individual, not twelve.
 
-A column is a *key* if it has many values and shows two of three signs: each value has few rows; it
-determines another column, as a person determines a birth date; and it is named as a key, by the
-user or by its own name. Without a key, each row is an individual.
+A *key* is a column that says so. It has many values with few rows each, and it determines other
+columns, as a person determines a birth date. The more clearly it is named, the less of that it has
+to show. Without a key, each row is an individual.
 """
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from xai_lib.tables.cautions import is_identifier, is_text
+from xai_lib.tables.key_names import Naming, naming_of
 from xai_lib.tables.naming import columns_named
 
 MANY_VALUES = 10
@@ -23,11 +23,6 @@ MOST_PAIRS = 300  # of rows that are compared, for each candidate
 SLIPS = 0.05  # of the changes in a determined column may fall within one value of the key
 LEAST_CHANGES = 8  # that chance would have put within the key's values, were it no key
 ERRATIC = 0.1  # the share of steps at which a column turns, if it follows no order of the key's
-_PERSON = "patient|customer|client|user|employee|member|person|subject|student|participant|account"
-_PERSONAL = re.compile(
-    rf"(({_PERSON}|first|last|full|sur|home|street) ?)?(name|e ?mail|address|phone|ssn)", re.I
-)
-_KEY = re.compile(rf"(.* )?(id|uuid)|({_PERSON})( ?(id|no|nr|number|code|key))?", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +45,9 @@ class Individuals:
 class _Key:
     label: Any  # None for groups that came beside the table
     numbers: np.ndarray
-    is_named: bool
+    naming: Naming
     n_determined: int
+    is_given: bool
 
     @property
     def n_values(self) -> int:
@@ -68,16 +64,18 @@ def individuals_of(table: pd.DataFrame, groups: Any = None) -> Individuals:
 
     rows = _rows_to_search(table)
     sample = _comparable(table.iloc[rows])
-    key = _likeliest(_keys_in(sample, None if given is None else given[rows], group_column))
+    keys = _keys_in(sample, None if given is None else given[rows], group_column)
+    key = _likeliest(keys)
     if key is None:
         return Individuals(np.arange(len(table)), None, _identifiers(sample, np.arange(len(rows))))
 
     numbers = given if key.label is None else numbered(table[key.label], len(table))
     assert numbers is not None
-    identifiers = _identifiers(sample, numbers[rows])
-    if key.label is not None and (key.is_named or is_text(sample[key.label])):
-        identifiers = tuple(dict.fromkeys([key.label, *identifiers]))
-    return Individuals(numbers, key.label, identifiers)
+    identifiers = [other.label for other in keys if other.naming == Naming.PERSON]
+    if key.label is not None and (key.naming or is_text(sample[key.label])):
+        identifiers.insert(0, key.label)
+    identifiers += _identifiers(sample, numbers[rows])
+    return Individuals(numbers, key.label, tuple(dict.fromkeys(identifiers)))
 
 
 def numbered(groups: Any, n_rows: int) -> np.ndarray:
@@ -100,7 +98,8 @@ def _keys_in(sample: pd.DataFrame, given: np.ndarray | None, group_column: Any) 
     keys = []
     if given is not None:
         others = ranks if group_column is None else ranks[:, sample.columns != group_column]
-        keys.append(_as_key(group_column, pd.Series(given), others, given=True))
+        column = pd.Series(given) if group_column is None else sample[group_column]
+        keys.append(_as_key(group_column, column, others, given=True))
     for j, label in _candidates(sample, ranks):
         if group_column is None or label != group_column:
             keys.append(_as_key(label, sample[label], np.delete(ranks, j, axis=1)))
@@ -116,34 +115,43 @@ def _candidates(sample: pd.DataFrame, ranks: np.ndarray) -> list[tuple[int, Any]
         if 1 < n_values[j] < column.count() and column.dtype.kind not in "mMb"
     ]
 
-    def doubt(candidate: tuple[int, Any]) -> tuple[bool, bool, bool, str]:
+    def doubt(candidate: tuple[int, Any]) -> tuple[int, bool, bool, str]:
         j, label = candidate
         column = sample[label]
-        return not _is_named(column), n_values[j] < MANY_VALUES, not is_text(column), str(label)
+        return -naming_of(column), n_values[j] < MANY_VALUES, not is_text(column), str(label)
 
     return sorted(repeating, key=doubt)[:MOST_CANDIDATES]
 
 
 def _as_key(label: Any, column: pd.Series, others: np.ndarray, given: bool = False) -> _Key | None:
-    """The column as a key, if it shows two of the three signs. `others` are the rest, as ranks."""
+    """The column as a key, if it is one. `others` are the rest, as ranks."""
+    naming = naming_of(column)
+    if given:
+        naming = max(naming, Naming.GIVEN)
     values = _ranks(column)
     sizes = np.bincount(values[values >= 0])
-    if len(sizes) < MANY_VALUES and not _PERSONAL.fullmatch(_words(label)):
+    if len(sizes) < MANY_VALUES and naming < Naming.PERSON:
         return None
-    is_named = given or _is_named(column)
-    is_measured = not (is_named or is_text(column))
-    usual_size = np.median(np.repeat(sizes, sizes))
-    has_few_rows = (sizes.max() if is_measured else usual_size) <= len(sizes) / 2
-    if not (is_named or has_few_rows):
+    is_measured = not (naming or is_text(column))
+    usual_size = sizes.max() if is_measured else np.median(np.repeat(sizes, sizes))
+    if usual_size > len(sizes) and naming < Naming.GIVEN:
         return None
+
     determined = _determined(values, others, erratic_only=is_measured)
     determines = determined.any()
     if is_measured and determined.sum() == 1:  # such as a number and whether it is even
         determines = others[:, determined].max() >= MANY_VALUES
-    if sum([is_named, has_few_rows, determines]) < 2:
+    has_few_rows = usual_size <= len(sizes) / 2
+    is_key = {
+        Naming.NONE: has_few_rows and determines,
+        Naming.THING: has_few_rows or determines,
+        Naming.GIVEN: has_few_rows or determines or len(sizes) >= 2 * MANY_VALUES,
+        Naming.PERSON: determines or len(sizes) >= MANY_VALUES,
+    }[naming]
+    if not is_key:
         return None
     numbers = pd.factorize(numbered(column, len(column)))[0]
-    return _Key(label, numbers, is_named, int(determined.sum()))
+    return _Key(label, numbers, naming, int(determined.sum()), given)
 
 
 def _determined(values: np.ndarray, others: np.ndarray, erratic_only: bool) -> np.ndarray:
@@ -171,10 +179,16 @@ def _determined(values: np.ndarray, others: np.ndarray, erratic_only: bool) -> n
 
 
 def _likeliest(keys: list[_Key]) -> _Key | None:
-    """A named key comes before one that was only found, and a person before each of her visits."""
-    keys = [key for key in keys if key.is_named] or keys
+    """The user's key wins, unless its groups are a person's visits, or places that people share."""
+    people = [key for key in keys if key.naming == Naming.PERSON]
+    for given in (key for key in keys if key.is_given):
+        others = [] if given in people else people
+        people = [p for p in others if p.n_values > given.n_values or _is_part_of(given, p)] or [
+            given
+        ]
+    keys = people or keys
     widest = [key for key in keys if not any(_is_part_of(key, other) for other in keys)]
-    return max(widest, key=lambda key: key.n_determined, default=None)
+    return max(widest, key=lambda key: (key.n_determined, key.n_values), default=None)
 
 
 def _is_part_of(key: _Key, other: _Key) -> bool:
@@ -186,23 +200,13 @@ def _identifiers(sample: pd.DataFrame, individuals: np.ndarray) -> tuple[Any, ..
     """Row numbers; and text or keys in which nearly every value is one individual's alone."""
 
     def identifies(column: pd.Series) -> bool:
-        if not (is_text(column) or _is_named(column)):
+        if not (is_text(column) or naming_of(column)):
             return False
         pairs = pd.DataFrame({"value": column.to_numpy(), "individual": individuals}).dropna()
         return column.nunique() > max(2 * MANY_VALUES, 0.9 * len(pairs.drop_duplicates()))
 
     columns = sample.items()
     return tuple(label for label, column in columns if is_identifier(column) or identifies(column))
-
-
-def _is_named(column: pd.Series) -> bool:
-    words = _words(column.name)
-    return bool(_PERSONAL.fullmatch(words) or _KEY.fullmatch(words))
-
-
-def _words(label: Any) -> str:
-    """patientId, patient_id and "Patient ID" are the same two words."""
-    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", str(label)).split())
 
 
 def _comparable(table: pd.DataFrame) -> pd.DataFrame:

@@ -99,25 +99,24 @@ class Among:
     def in_words(self, schema: Schema, longest: float = np.inf, cut_to: int = 0) -> str:
         """If that is shorter, it names the values that are left out. A long list may be cut."""
         feature = schema.features[self.feature]
-        if not self.values:
-            return f"{feature.name} is {'rare or missing' if feature.pooled else 'missing'}"
-        if len(self.values) == 1:
-            return f"{feature.name} = {feature.spell(self.values[0])}"
-        left_out = self._few_left_out(feature)
-        excludes_rare = bool(left_out) and feature.pooled and not self.missing
-        if len(left_out) == 1 and not excludes_rare:
-            return f"{feature.name} ≠ {feature.spell(left_out[0])}"
+        left_out = self._left_out(feature)
+        if not (self.values or left_out):
+            return f"{feature.name} is missing"
         listed = [feature.spell(value) for value in left_out or self.values]
+        if len(listed) == 1:
+            return f"{feature.name} {'≠' if left_out else '='} {listed[0]}"
         if len(listed) > longest:
             listed[cut_to:] = [f"{len(listed) - cut_to} more"]
-        if excludes_rare:
-            listed.append("rare values")
         return f"{feature.name} {'not in' if left_out else 'in'} {{{', '.join(listed)}}}"
 
-    def _few_left_out(self, feature: Feature) -> list[int]:
-        """The other categories, where they make the shorter list."""
+    def _left_out(self, feature: Feature) -> list[int]:
+        """The other categories, if those are the ones to name.
+
+        Pooled categories have no names, so their branch can only be told by what it leaves out.
+        """
         n_categories = len(feature.categories)
-        if feature.is_discrete and len(self.values) > max(3, n_categories / 2):
+        is_shorter = feature.is_discrete and len(self.values) > max(3, n_categories / 2)
+        if self.missing if feature.pooled else is_shorter:
             return sorted(set(range(n_categories)).difference(self.values))
         return []
 

@@ -58,11 +58,11 @@ def also_admitted(condition: Condition, schema: Schema) -> str:
     if not condition.missing:
         return ""
     feature = feature_of(condition.feature, schema)
+    if feature.pooled:
+        return "(or missing)"
     may_be_unseen = feature.kind == "category"
     if condition.only_missing:
         return "(or unseen)" if may_be_unseen else ""
-    if feature.pooled:
-        return "(or rare, missing or unseen)"
     return "(or missing or unseen)" if may_be_unseen else "(or missing)"
 
 

@@ -49,8 +49,10 @@ def trace(node: Node, schema: Schema, row: np.ndarray) -> list[str]:
             steps.append(node.conditions()[branch].in_words(schema))
         else:
             feature = feature_of(node.test.feature, schema)
-            cause = "rare, missing or unseen" if feature.pooled else "missing or unseen"
-            steps.append(f"{feature.name} is {cause} here")
+            if feature.pooled and isinstance(node.otherwise, int):
+                steps.append(with_missing(node.conditions()[node.otherwise], schema))
+            else:
+                steps.append(f"{feature.name} is missing or unseen here")
             if not isinstance(node.otherwise, int):
                 break
             branch = node.otherwise

@@ -53,13 +53,18 @@ def gate_of_card(
             rounding = Rounding(np.arange(2.0), np.empty(0))
         elif is_public and given.schema.features[j].kind == "category":
             feature = _as_listed(feature, card.schema.features[j])
-        elif min_count > 1:
+        elif min_count > 1 and not (is_public and _lists_its_values(given, j)):
             uncounted.append(i)
             feature = feature if is_public or card.found else made_up.schema.features[i]
         features.append(feature)
         roundings.append(rounding)
     gate = Gate(schema, tuple(roundings), min_count, cut_tails=False, uncounted=tuple(uncounted))
     return gate.with_features(features)
+
+
+def _lists_its_values(card: DataCard, j: int) -> bool:
+    """Codes that the model takes as names may be on the card as numbers, each with its share."""
+    return bool(card.clusters) and all(c.spreads[j].shares is not None for c in card.clusters)
 
 
 def _as_listed(feature: Feature, on_card: Feature) -> Feature:

@@ -65,7 +65,13 @@ def _reads_positions(teacher: Teacher, probes: pd.DataFrame, label: Any) -> bool
     other_lists = [listed[1:] or listed, [fillers[0], *listed], [*fillers, *listed]]
     if teacher.queries_left < (2 + len(other_lists)) * len(probes):
         return False
-    usual = answers(listed)
+    try:
+        usual = answers(listed)
+    except ValueError as error:
+        raise ValueError(
+            f"{error} The rare categories of {label!r} have been withheld, and the model may need "
+            "them. Give it rows, or, if the data is public, lower min_count."
+        ) from error
     if not np.array_equal(usual, answers(listed)):
         return False  # it answers at random
     with suppress(ValueError):  # a model that refuses a filler reads the values themselves

@@ -18,6 +18,8 @@ from xai_lib.trees.search import Search
 from xai_lib.trees.targets import Classes
 from xai_lib.trees.tree import Tree
 
+SMALL_LEAF = 0.05  # of the rows
+
 
 @dataclass(frozen=True, eq=False)
 class Surrogate:
@@ -95,5 +97,8 @@ def _least_leaf_share(examples: Examples, answers: Answers) -> float:
     minority = examples.target.minority_share(whole.stats)
     share = max(float(np.clip(2.5 / n_real, 0.004 * minority, 0.05 * minority)), 1e-12)
     if examples.target.answers_with_a_mean:  # which must not be one person's answer
-        share = max(share, answers.gate.min_count / len(np.unique(answers.to_fit.individuals)))
+        min_count = answers.gate.min_count
+        of_individuals = min_count / len(np.unique(answers.to_fit.individuals))
+        # Where each has many rows, even a small leaf can hold some of everyone's.
+        share = max(share, min_count / n_real, min(of_individuals, SMALL_LEAF))
     return share
