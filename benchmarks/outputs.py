@@ -55,6 +55,7 @@ def on_a_number(table: Prepared, kind: str, seed: int) -> Scores:
     greedy = make_pipeline(one_hot(), greedy_tree).fit(X_train, predictions)
     answers = {
         "explain": xai.explain(model, X_train, LEAVES, seed).predict(X_test),
+        "min_count=1": xai.explain(model, X_train, LEAVES, seed, min_count=1).predict(X_test),
         "scikit-learn": greedy.predict(X_test),
         "constant": np.full(len(X_test), predictions.mean()),
     }
