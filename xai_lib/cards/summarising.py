@@ -64,7 +64,7 @@ class _Cells:
         )
 
     def are_enough(self, chosen: np.ndarray) -> bool:
-        return len(pd.unique(self.individuals[chosen])) >= self.min_count
+        return len(set(self.individuals[chosen].tolist())) >= self.min_count
 
     def scores(self) -> np.ndarray:
         """The other cells get the mean, or the correlations would tell the rest of their rows."""
@@ -141,7 +141,7 @@ def _quantiles(cells: _Cells, rounding: Rounding) -> np.ndarray:
     values = values[order]
     individuals = cells.individuals[cells.described][order]
     for step in (1, -1):  # from below, and then from above
-        newcomers = np.flatnonzero(~pd.Series(individuals[::step]).duplicated())
+        newcomers = np.sort(np.unique(individuals[::step], return_index=True)[1])
         n_rows = newcomers[cells.min_count - 1] + 1
         tail = values[::step][:n_rows]
         mean = tail[newcomers[: cells.min_count]].mean()

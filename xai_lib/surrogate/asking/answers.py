@@ -12,7 +12,8 @@ from xai_lib.notices.notice import Notice
 from xai_lib.tables.gate import Gate
 from xai_lib.tables.schema import Schema
 
-MOST_TO_FIT, MOST_CELLS = 100_000, 10_000_000
+MOST_TO_FIT = 100_000
+MOST_CELLS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,12 @@ from xai_lib.tables.schema import Schema
 HELD_OUT = 0.2
 LEAST_GROUPS = 5
 WORTH_SAYING = 0.05  # of the rows
-FAR_COMMONER, FEW = 5, 5
-SAMPLE, NEIGHBOURS = 200, 50
-GAP, MOST_NEAR = 4, 0.3  # near-twins are 4 times nearer than the next row, for 30% of the rows
+FEW = 5  # of the commonest cases
+FAR_COMMONER = 5  # times as common as those
+SAMPLE = 200
+NEIGHBOURS = 50
+GAP = 4
+MOST_NEAR = 0.3  # near-twins are 4 times nearer than the next row, for 30% of the rows
 
 
 def hold_out(

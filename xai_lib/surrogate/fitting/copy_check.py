@@ -11,7 +11,8 @@ import pandas as pd
 
 from xai_lib.trees.search import Search
 
-FOLDS, MOST_ROWS = 5, 10_000
+FOLDS = 5
+MOST_ROWS = 10_000
 STANDARD_ERRORS = 2  # by which the real rows alone must win; they are the noisier guide
 
 

@@ -10,7 +10,9 @@ from xai_lib.models.teacher import Teacher
 from xai_lib.surrogate.asking.answers import AnsweredRows
 from xai_lib.trees.tree import Tree
 
-MOST_ROWS, LEAST_ROWS, MOST_CELLS = 5_000, 20, 20_000_000
+MOST_ROWS = 5_000
+LEAST_ROWS = 20
+MOST_CELLS = 20_000_000
 MOST_DRAWS = 20
 
 

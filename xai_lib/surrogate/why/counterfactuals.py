@@ -18,8 +18,11 @@ from xai_lib.trees.quantities import columns_of
 from xai_lib.trees.rules import Rule, admitted, leaf_rules
 from xai_lib.trees.tree import Tree
 
-COARSE, FINE = 16, 200  # of a number's values, in a first scan and in a second
-MOST_CLIMBS, NEAR_ROWS, STEPS_BACK = 4, 8, 12
+COARSE = 16
+FINE = 200  # of a number's values, in a first scan and in a second
+MOST_CLIMBS = 4
+NEAR_ROWS = 8
+STEPS_BACK = 12
 MOST_CELLS = 4_000_000  # in one batch of trials
 ODDNESS = 0.5  # what the distance to the nearest real row counts for, beside the size of the move
 
