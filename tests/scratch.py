@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from xai_lib.locations import SOURCES
+SOURCES = Path(__file__).parents[1]  # test_floors.py starts before the library is installed
 
 CHAPTER = """# %% [markdown]
 # # A tiny chapter

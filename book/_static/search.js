@@ -14,7 +14,7 @@ document.addEventListener("DOMContentLoaded", () => {
   Search.makeSearchSummary = (html, keywords) => {
     const article = new DOMParser().parseFromString(html, "text/html").querySelector("article");
     article.querySelectorAll(".math, .made-with, .launch, .toctree-wrapper, .quiz-answers, figure").forEach((part) => part.remove());
-    const paragraphs = [...article.querySelectorAll("p, td")].map((own) => own.textContent.replace(/\s+/g, " "));
+    const paragraphs = [...article.querySelectorAll("p, td")].map((paragraph) => paragraph.textContent.replace(/\s+/g, " "));
     const places = (text) => [...keywords].map((word) => withoutAccents(text).indexOf(withoutAccents(word))).filter((at) => at >= 0);
     const best = paragraphs.reduce((a, b) => (places(b).length > places(a).length ? b : a), paragraphs[0] ?? "");
     const start = best.lastIndexOf(" ", (places(best)[0] ?? 0) - 100) + 1, end = best.indexOf(" ", start + 240);
