@@ -77,6 +77,11 @@ def test_a_bench_cell_of_version_2():
     assert record["training"]["max_iter"] == 2000 and record["scores"]["conditions"] == 15
 
 
+def test_a_sweep_cell_of_version_2():
+    record = load_record(SAVED / "cell-2-sweep.json")
+    assert record["training"] is None and 0 < record["scores"]["ktp"] < 1
+
+
 def test_a_card_from_a_model():
     card = xai.DataCard.load(SAVED / "card-1-model.json")
     assert card.found == ("the means and variances of 2 columns, in its StandardScaler",)

@@ -52,7 +52,7 @@ def test_an_input_is_shown_as_it_was_typed_and_a_large_one_by_its_shape():
         ("1", 1, "It is not '1'."),
         (10**400, 1.0, "It is far too high."),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: type(value).__name__,  # a set's text differs from one process to the next
 )
 def test_the_first_fault_of_an_answer_is_named(given, expected, advice):
     assert mismatch(given, expected, within=1e-3) == advice
