@@ -94,15 +94,21 @@ def test_the_search_beats_greed_on_an_interaction(rng):
     assert xai.explain(model, X, 4, **QUICK).evaluate(new).value > 0.9
 
 
-def test_whole_numbers_stay_classes_but_many_get_a_warning(rng):
+def test_whole_numbers_are_classes_unless_many_are_rare(rng):
+    def grade(X):
+        return (25 * X.a).astype(int)
+
     def score(X):
         return (300 + 550 * X.a).astype(int)
 
     X = uniform(rng, 500, 2)
-    with pytest.warns(UserWarning) as said:
-        assert len(xai.explain(score, X, 2, max_queries=1000).tree.classes) > 20
-    assert 'output="value"' in str(said[0].message)
-    assert xai.explain(score, X, output="value", **QUICK).fidelity.value > 0.98
+    with pytest.warns(UserWarning) as caught:
+        assert len(xai.explain(grade, X, 2, max_queries=1000).tree.classes) == 25
+    assert 'output="value"' in str(caught[0].message)
+    assert xai.explain(grade, X, output="value", **QUICK).fidelity.value > 0.98
+    assert xai.explain(score, X, **QUICK).fidelity.mae < 20
+    with pytest.warns(UserWarning):
+        assert len(xai.explain(score, X, 2, output="label", max_queries=1000).tree.classes) > 20
     stairs = DecisionTreeRegressor().fit(X, 1.0 * (X.a > 0.5))
     assert not len(xai.explain(stairs, X, **QUICK).tree.classes)
 
