@@ -196,29 +196,28 @@ result
 # number, that fewer than `min_count` individuals share. This is the *threshold rule* of statistical
 # disclosure control, and the count is ten unless you say otherwise.
 #
-# On a small table the rule has a price. The Zoo is small and it is public, so there we may lower
-# the count. Here a tree explains ID3's answers with each count, and is scored on all the animals.
+# The rule has a price, since it also hides what a model does to a small group. Here a model warns
+# of the Zoo's venomous animals. The Zoo is public, so we may lower the count and see the difference.
 
 # %%
-animals, kinds = xai.load_dataset("zoo")
-id3 = xai.ID3Classifier().fit(animals, kinds)
-with warnings.catch_warnings(action="ignore"):  # one of them says that values were withheld
-    zoo_trees = {
-        count: xai.explain(id3, animals, 12, seed, max_queries=5000, min_count=count).tree
-        for count in (1, 10, 25)
-    }
-agreement = {
-    count: np.mean(tree.predict(animals) == id3.predict(animals))
-    for count, tree in zoo_trees.items()
-}
+animals, _ = xai.load_dataset("zoo")
+
+
+def warns_of(rows):
+    return np.where(rows["venomous"], "keep away", "harmless")
+
+
+with warnings.catch_warnings(action="ignore"):
+    guarded = xai.explain(warns_of, animals, 4, seed)
+    public = xai.explain(warns_of, animals, 4, seed, min_count=1)
+print(*guarded.warnings, public.tree, sep="\n")
 
 # %% tags=["hide-input"]
 finding(
-    agreement[1] > agreement[25],
-    f"""With a count of 1 the tree agrees with ID3 on {agreement[1]:.0%} of the animals, with 10 on
-    {agreement[10]:.0%}, and with 25 on {agreement[25]:.0%}. Only {animals["feathers"].sum()}
-    animals have feathers, so the last tree may not ask about those. The manual lists
-    [what each file can still reveal](../docs/privacy.md).""",
+    guarded.tree.n_leaves == 1 and public.tree.root_feature == "venomous",
+    f"""Only {animals["venomous"].sum()} animals are venomous. So by default the tree may not ask
+    about that and is a single leaf, and a warning says why. With a count of 1 it finds the rule.
+    The manual lists [what each file can still reveal](../docs/privacy.md).""",
 )
 
 # %% [markdown]
