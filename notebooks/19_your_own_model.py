@@ -197,7 +197,7 @@ result
 # disclosure control, and the count is ten unless you say otherwise.
 #
 # The rule has a price, since it also hides what a model does to a small group. Here a model warns
-# of the Zoo's venomous animals. The Zoo is public, so we may lower the count and see the difference.
+# of the Zoo's venomous animals. The Zoo is public, so we may also lower the count.
 
 # %%
 animals, _ = xai.load_dataset("zoo")
