@@ -15,7 +15,7 @@ from sklearn.utils.extmath import randomized_svd
 from xai_lib.cards.clusters import FACTORS, WIDE, normal_scores, ranked_clusters
 from xai_lib.cards.summary import LEVELS, Shares, Spread, Summary, short, step_of
 from xai_lib.tables.gate import Gate
-from xai_lib.tables.rounding import Rounding, count_individuals
+from xai_lib.tables.rounding import Rounding, count_individuals, first_appearances
 
 FEW_VALUES = 16  # a number with no more is described by shares, as a category is
 CLUSTER_SIZE = 5  # times `min_count`, so that most of a cluster lies between its two tails
@@ -141,7 +141,7 @@ def _quantiles(cells: _Cells, rounding: Rounding) -> np.ndarray:
     values = values[order]
     individuals = cells.individuals[cells.described][order]
     for step in (1, -1):  # from below, and then from above
-        newcomers = np.sort(np.unique(individuals[::step], return_index=True)[1])
+        newcomers = first_appearances(individuals[::step])
         n_rows = newcomers[cells.min_count - 1] + 1
         tail = values[::step][:n_rows]
         mean = tail[newcomers[: cells.min_count]].mean()

@@ -121,6 +121,11 @@ def count_individuals(column: np.ndarray, individuals: np.ndarray) -> tuple[np.n
     return values, np.bincount(pairs % max(len(values), 1), minlength=len(values))
 
 
+def first_appearances(individuals: np.ndarray) -> np.ndarray:
+    """The positions at which an individual appears for the first time, in order."""
+    return np.sort(np.unique(individuals, return_index=True)[1])
+
+
 def tails(column: np.ndarray, individuals: np.ndarray, min_count: int) -> tuple[float, float]:
     """The value that `min_count` individuals reach from below, and the one they reach from above.
 
@@ -130,7 +135,7 @@ def tails(column: np.ndarray, individuals: np.ndarray, min_count: int) -> tuple[
     order = np.argsort(column, kind="stable")[:n_present]  # missing values sort last
 
     def reached(rows: np.ndarray, otherwise: float) -> float:
-        newcomers = rows[~pd.Series(individuals[rows]).duplicated().to_numpy()]
+        newcomers = rows[first_appearances(individuals[rows])]
         return float(column[newcomers[min_count - 1]]) if len(newcomers) >= min_count else otherwise
 
     return reached(order, np.inf), reached(order[::-1], -np.inf)

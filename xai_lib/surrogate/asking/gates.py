@@ -35,9 +35,10 @@ def gate_of_card(
     """
     is_typed = not (card.clusters or card.found)
     is_public = is_typed or min_count <= (card.min_count or 1)
+    counts_only_rows = not (is_public or card.found)  # an owner's card that no such gate passed
     codes = schema.encode(rows[:MADE_UP_ROWS])
     least = MIN_COUNT
-    if not (is_public or card.found):  # an owner's card, which at least counts rows
+    if counts_only_rows:
         n_rows = sum(cluster.n_rows for cluster in card.clusters)
         least = max(least, int(np.ceil(min_count * len(codes) / n_rows)))
     made_up = Gate.of(schema, codes, np.arange(len(codes)), least)
@@ -55,7 +56,8 @@ def gate_of_card(
             feature = _as_listed(feature, card.schema.features[j])
         elif min_count > 1 and not (is_public and _lists_its_values(given, j)):
             uncounted.append(i)
-            feature = feature if is_public or card.found else made_up.schema.features[i]
+            if counts_only_rows:  # a category with too few rows has too few individuals
+                feature = made_up.schema.features[i]
         features.append(feature)
         roundings.append(rounding)
     gate = Gate(schema, tuple(roundings), min_count, cut_tails=False, uncounted=tuple(uncounted))
@@ -69,9 +71,9 @@ def _lists_its_values(card: DataCard, j: int) -> bool:
 
 def _as_listed(feature: Feature, on_card: Feature) -> Feature:
     """Without the categories that only the model has told of."""
-    listed = [value for value in on_card.categories if value != WITHHELD]
     if not on_card.pooled:
         return feature
+    listed = [value for value in on_card.categories if value != WITHHELD]
     codes = feature.encode(pd.Series(listed, dtype=object))
     return keeping(replace(feature, pooled=True), set(codes[~np.isnan(codes)]))
 
