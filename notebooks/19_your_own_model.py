@@ -210,7 +210,9 @@ def warns_of(rows):
 with warnings.catch_warnings(action="ignore"):
     guarded = xai.explain(warns_of, animals, 4, seed)
     public = xai.explain(warns_of, animals, 4, seed, min_count=1)
-print(*guarded.warnings, public.tree, sep="\n")
+(withheld,) = [notice for notice in guarded.notices if notice.kind == "withheld"]
+print("By default:", guarded.tree, withheld.in_words(), sep="\n")
+print("\nWith min_count=1:", public.tree, sep="\n")
 
 # %% tags=["hide-input"]
 finding(
